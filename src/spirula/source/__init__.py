@@ -1,0 +1,1 @@
+"""Files, positions, names, diagnostics and limits: what every other package stands on."""

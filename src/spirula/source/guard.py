@@ -1,0 +1,42 @@
+"""The two settings of the process that a compilation changes, and their one locked guard."""
+
+from __future__ import annotations
+
+import gc
+import sys
+from _thread import allocate_lock
+from typing import Final, final
+
+_RECURSION_HEADROOM: Final = 8_000
+"""Interpreted, the deepest nesting that is allowed needs this many frames."""
+
+
+@final
+class _Guard:
+    """Pauses the collector and raises the recursion limit. The last thread out restores both."""
+
+    def __init__(self) -> None:
+        self._lock = allocate_lock()
+        self._holders = 0
+        self._was_collecting = False
+        self._recursion_limit = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if self._holders == 0:
+                self._was_collecting = gc.isenabled()
+                self._recursion_limit = sys.getrecursionlimit()
+                gc.disable()
+                sys.setrecursionlimit(self._recursion_limit + _RECURSION_HEADROOM)
+            self._holders += 1
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if self._holders == 0:
+                sys.setrecursionlimit(self._recursion_limit)
+                if self._was_collecting:
+                    gc.enable()
+
+
+COMPILING: Final = _Guard()
