@@ -1,0 +1,1 @@
+"""Spirula compiles GLSL, HLSL and WGSL to SPIR-V for Vulkan."""
