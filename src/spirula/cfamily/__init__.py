@@ -1,0 +1,1 @@
+"""What GLSL and HLSL share: preprocessor, tree, parser base and statement lowering."""

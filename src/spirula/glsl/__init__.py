@@ -1,0 +1,1 @@
+"""The GLSL front end."""
