@@ -1,1 +1,44 @@
-"""Spirula compiles GLSL, HLSL and WGSL to SPIR-V for Vulkan."""
+"""Spirula compiles GLSL, HLSL and WGSL to SPIR-V for Vulkan.
+
+module = spirula.compile(source, language="glsl", stage="fragment")
+module.spirv
+"""
+
+from typing import TYPE_CHECKING
+
+from spirula.version import VERSION
+
+__version__ = VERSION
+
+# Each name is imported on first use, so that a program pays only for what it calls.
+_HOMES = {
+    "compile": "api.compiling",
+    "compile_file": "api.compiling",
+    "Module": "api.module",
+    "CompileError": "source.diagnostics",
+    "Diagnostic": "source.diagnostics",
+}
+
+__all__ = [
+    "CompileError",
+    "Diagnostic",
+    "Module",
+    "compile",
+    "compile_file",
+]
+
+if TYPE_CHECKING:
+    from spirula.api.compiling import compile, compile_file
+    from spirula.api.module import Module
+    from spirula.source.diagnostics import CompileError, Diagnostic
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'spirula' has no attribute '{name}'")
+        home = __import__(f"spirula.{_HOMES[name]}", fromlist=[name])
+        globals()[name] = value = getattr(home, name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

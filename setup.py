@@ -1,0 +1,98 @@
+"""Compiles the hot packages with mypyc when a wheel is built. Editable installs stay Python.
+
+SPIRULA_OPT_LEVEL sets the C compiler's level: 1 builds quickly, and release wheels use 3.
+"""
+
+import os
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from setuptools import setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+PACKAGE = Path("src/spirula")
+COMPILED = [
+    "source",
+    "options",
+    "ir",
+    "front",
+    "spirv/writer",
+    "cfamily",
+    "glsl",
+    "hlsl",
+    "wgsl",
+    "passes",
+    "api/pipeline.py",
+    "api/compiling.py",
+    "api/module.py",
+]
+# Compiling these would only lengthen the build: mypyc inlines constants where they are used.
+LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py"]
+
+
+def compiled_modules():
+    paths = []
+    for name in COMPILED:
+        root = PACKAGE / name
+        paths += sorted(root.rglob("*.py")) if root.is_dir() else [root]
+    return [
+        path.as_posix()
+        for path in paths
+        if path.exists() and not any(path.match(pattern) for pattern in LEFT_AS_PYTHON)
+    ]
+
+
+def has_c_compiler():
+    """Whether a file that includes Python.h can be compiled here."""
+    import sysconfig
+    from distutils.ccompiler import new_compiler
+    from distutils.sysconfig import customize_compiler
+
+    with tempfile.TemporaryDirectory() as folder:
+        probe = Path(folder, "probe.c")
+        probe.write_text("#include <Python.h>\n")
+        try:
+            compiler = new_compiler()
+            customize_compiler(compiler)
+            compiler.compile([str(probe)], folder, include_dirs=[sysconfig.get_path("include")])
+        except (BaseError, CCompilerError):
+            print("No working C compiler: Spirula is installed as plain Python.", file=sys.stderr)
+            return False
+    return True
+
+
+class ParallelBuild(build_ext):
+    """Shares out the C files of one extension, where `build_ext -j` shares out extensions."""
+
+    def build_extensions(self):
+        compile_files = self.compiler.compile
+
+        def compile_in_parallel(sources, **settings):
+            largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+            objects = pool.map(lambda path: compile_files([path], **settings), largest_first)
+            return [path for paths in objects for path in paths]
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self.compiler.compile = compile_in_parallel
+            self.parallel = os.cpu_count()
+            super().build_extensions()
+
+
+def extensions():
+    if "bdist_wheel" not in sys.argv or not has_c_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    return mypycify(
+        compiled_modules(),
+        opt_level=os.environ.get("SPIRULA_OPT_LEVEL", "1"),
+        debug_level="0",
+        multi_file=True,
+        group_name="spirula.native",
+    )
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

@@ -1,0 +1,1 @@
+"""The pipeline, and the functions and results that users see."""
