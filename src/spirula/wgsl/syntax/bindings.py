@@ -1,0 +1,121 @@
+"""What a name refers to. The parser resolves names, and the checker says what they are worth."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.source.report import Report
+from spirula.source.symbols import Meaning, Symbol
+
+UNDECLARED: Final[i64] = 0
+"""Not declared by the module: predeclared, or unknown."""
+VAR: Final[i64] = 1
+LET: Final[i64] = 2
+PARAMETER: Final[i64] = 3
+CONST: Final[i64] = 4
+OVERRIDE: Final[i64] = 5
+FUNCTION: Final[i64] = 6
+TYPE: Final[i64] = 7
+
+
+@final
+class Binding(Meaning):
+    """One declaration of a name. A module-scope name has its binding from its first mention."""
+
+    def __init__(self, at: i64, symbol: Symbol, kind: i64) -> None:
+        super().__init__(at)
+        self.symbol = symbol
+        self.kind = kind
+        self.last_use: i64 = 0
+        self.uses: list[Use] | None = None
+        """For a module-scope declaration, the module-scope names that it mentions."""
+        self.entity: object = None
+        """The value, type or function that the checker found it to be."""
+
+
+@final
+class Use:
+    """The first mention of a module-scope name within one declaration."""
+
+    def __init__(self, at: i64, binding: Binding) -> None:
+        self.at = at
+        self.binding = binding
+
+
+@final
+class Scopes:
+    def __init__(self, report: Report) -> None:
+        self.has_forward_use = False
+        self._report = report
+        self._locals: list[Binding] = []
+        self._depth: i64 = 0
+        self._uses: list[Use] = []
+        self._declaration_start: i64 = 0
+
+    def begin_declaration(self, at: i64) -> None:
+        self._uses = []
+        self._declaration_start = at
+
+    def declare_global(self, at: i64, symbol: Symbol, kind: i64) -> Binding:
+        """Call it at the end of the declaration, so that a use of itself is a forward use."""
+        binding = symbol.meaning
+        if not isinstance(binding, Binding):
+            symbol.meaning = binding = Binding(at, symbol, kind)
+        elif binding.kind == UNDECLARED:
+            self.has_forward_use = True
+            binding.at = at
+            binding.kind = kind
+        else:
+            self._refuse_twin(at, binding)
+            binding = Binding(at, symbol, kind)
+        binding.uses = self._uses
+        return binding
+
+    def declare_local(self, at: i64, symbol: Symbol, kind: i64) -> Binding:
+        binding = Binding(at, symbol, kind)
+        earlier = symbol.meaning
+        if isinstance(earlier, Binding) and earlier.depth == self._depth:
+            self._refuse_twin(at, earlier)
+        binding.depth = self._depth
+        binding.shadowed = earlier
+        symbol.meaning = binding
+        self._locals.append(binding)
+        return binding
+
+    def resolve(self, at: i64, symbol: Symbol) -> Binding:
+        binding = symbol.meaning
+        if not isinstance(binding, Binding):
+            symbol.meaning = binding = Binding(at, symbol, UNDECLARED)
+        if binding.depth == 0 and binding.last_use < self._declaration_start:
+            self._uses.append(Use(at, binding))
+        binding.last_use = at
+        return binding
+
+    def enter(self) -> None:
+        self._depth += 1
+
+    def leave(self) -> None:
+        self.leave_to(self._depth - 1)
+
+    def depth(self) -> i64:
+        return self._depth
+
+    def leave_to(self, depth: i64) -> None:
+        self._depth = depth
+        declared = self._locals
+        while declared and declared[-1].depth > depth:
+            binding = declared.pop()
+            binding.symbol.meaning = binding.shadowed
+
+    def declared_after(self, at: i64) -> list[Binding]:
+        """The local names in scope that were declared after `at`."""
+        first = len(self._locals)
+        while first > 0 and self._locals[first - 1].at > at:
+            first -= 1
+        return self._locals[first:]
+
+    def _refuse_twin(self, at: i64, earlier: Binding) -> None:
+        error = self._report.error(at, f"'{earlier.symbol.name}' is already declared in this scope")
+        error.note(earlier.at, "first declared here")

@@ -1,0 +1,1 @@
+"""Proves that barriers, derivatives and subgroup operations run in uniform control flow."""
