@@ -1,0 +1,118 @@
+"""Stage inputs and outputs: their variables, and the locations that they take."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.ir import codes
+from spirula.ir.annotations import FLAT, Annotations
+from spirula.ir.layout import is_vector_like
+from spirula.ir.module import EntryPoint, Module
+from spirula.ir.types import (
+    ARRAY,
+    FLOAT,
+    HAS_64_BIT,
+    HAS_INTEGER,
+    HAS_REFERENCE,
+    MATRIX,
+    STRUCT,
+    Struct,
+    Type,
+)
+from spirula.ir.values import Global
+from spirula.options import stages
+
+MOST_LOCATIONS: Final = 4096
+_WHOLE_LOCATION: Final = 0b1111
+
+# The execution modes that a builtin output brings with it.
+_MODE_OF_OUTPUT: Final = {
+    codes.BUILTIN_FRAG_DEPTH: codes.MODE_DEPTH_REPLACING,
+    codes.BUILTIN_FRAG_STENCIL_REF_EXT: codes.MODE_STENCIL_REF_REPLACING_EXT,
+}
+
+
+def must_be_flat(type_: Type) -> bool:
+    """Whether a fragment's input of this type cannot be interpolated."""
+    return type_.traits & (HAS_INTEGER | HAS_64_BIT | HAS_REFERENCE) != 0
+
+
+def stage_variable(
+    module: Module, entry: EntryPoint, name: str, type_: Type, storage: i64, at: i64
+) -> Global:
+    """A new input or output of an entry point. Give it a location, or call `make_builtin`."""
+    variable = module.add_global(name, type_, storage, at)
+    entry.interface.append(variable)
+    if storage == codes.STORAGE_INPUT and entry.stage == stages.FRAGMENT and must_be_flat(type_):
+        variable.annotations.qualifiers |= FLAT
+    return variable
+
+
+def make_builtin(entry: EntryPoint, variable: Global, builtin: i64) -> None:
+    variable.annotations.builtin = builtin
+    mode = _MODE_OF_OUTPUT.get(builtin)
+    if mode is not None and variable.storage == codes.STORAGE_OUTPUT:
+        entry.modes[mode] = []
+
+
+def location_count(type_: Type) -> int:
+    if isinstance(type_, Struct):
+        return sum([location_count(member.type) for member in type_.members])
+    if type_.kind == ARRAY or (type_.kind == MATRIX and not is_vector_like(type_)):
+        return int(type_.count) * location_count(type_.element)
+    return 2 if component_count(type_) > 4 else 1
+
+
+def component_count(type_: Type) -> int:
+    """Of a scalar or vector, in the 32-bit components of which a location has four."""
+    wide = type_.traits & (HAS_64_BIT | HAS_REFERENCE)
+    return type_.leaves * 2 if wide else type_.leaves
+
+
+@final
+class Locations:
+    """Which components of one side of a stage's interface are taken."""
+
+    def __init__(self) -> None:
+        self._components: dict[int, int] = {}
+        self._scalars: dict[int, Type] = {}
+
+    def claim(self, type_: Type, annotations: Annotations) -> str:
+        """Take the place that `annotations` name. Returns what is wrong with that, if anything."""
+        location = annotations.location
+        if location + location_count(type_) > MOST_LOCATIONS:
+            return f"locations must be less than {MOST_LOCATIONS}"
+        if annotations.index > 0:
+            location += MOST_LOCATIONS
+        return self._claim(type_, location, max(annotations.component, 0))
+
+    def first_free(self, count: int, start: int = 0) -> int:
+        """The lowest run of `count` untouched locations."""
+        location = start
+        while location - start < min(count, MOST_LOCATIONS):
+            location += 1
+            if location - 1 in self._components:
+                start = location
+        return start
+
+    def _claim(self, type_: Type, location: int, component: int) -> str:
+        if type_.kind >= MATRIX and type_.kind <= STRUCT and not is_vector_like(type_):
+            for index in range(type_.count):
+                if fault := self._claim(type_.part(index), location, component):
+                    return fault
+                location += location_count(type_.part(index))
+            return ""
+        wanted = ((1 << component_count(type_)) - 1) << component
+        while wanted:
+            taken = self._components.get(location, 0)
+            if taken & wanted & _WHOLE_LOCATION:
+                return f"location {location % MOST_LOCATIONS} is already in use"
+            other = self._scalars.setdefault(location, type_.scalar)
+            if (other.family == FLOAT) != (type_.family == FLOAT) or other.width != type_.width:
+                return f"location {location % MOST_LOCATIONS} already holds another kind of number"
+            self._components[location] = taken | wanted & _WHOLE_LOCATION
+            wanted >>= 4
+            location += 1
+        return ""

@@ -1,0 +1,1 @@
+"""The one intermediate form: types, layout, values, operations, folding and the builder."""

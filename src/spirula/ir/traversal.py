@@ -1,0 +1,57 @@
+"""Ways through the IR that more than one package needs."""
+
+from __future__ import annotations
+
+from spirula.ir import ops
+from spirula.ir.values import Block, Call, Function, Global, If, Instruction, Loop, Switch, Value
+
+
+def children(instruction: Instruction) -> list[Block]:
+    """The blocks that an instruction owns, in order."""
+    if isinstance(instruction, If):
+        return [instruction.then, instruction.otherwise]
+    if isinstance(instruction, Loop):
+        return [instruction.body, instruction.continuing]
+    if isinstance(instruction, Switch):
+        return [case.body for case in instruction.cases]
+    return []
+
+
+def blocks_of(function: Function) -> list[Block]:
+    """Every block, each after the one that holds it."""
+    blocks = [function.body]
+    for block in blocks:
+        for instruction in block:
+            if instruction.op.form == ops.CONTROL:
+                blocks += children(instruction)
+    return blocks
+
+
+def is_terminated(block: Block) -> bool:
+    return len(block) > 0 and block[-1].op.effects & ops.TERMINATES != 0
+
+
+def root_of(pointer: Value) -> Value:
+    """The variable, parameter or `Reference` that a pointer points into."""
+    while isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
+        pointer = pointer.args[0]
+    return pointer
+
+
+class Reach:
+    """The functions that some functions call at any depth, themselves too, and their globals."""
+
+    def __init__(self, roots: list[Function]) -> None:
+        self.functions = list(roots)
+        self.globals: dict[Global, Instruction] = {}
+        """Each with one instruction that uses it."""
+        seen = set(roots)
+        for function in self.functions:
+            for block in blocks_of(function):
+                for instruction in block:
+                    for arg in instruction.args:
+                        if isinstance(arg, Global):
+                            self.globals.setdefault(arg, instruction)
+                    if isinstance(instruction, Call) and instruction.function not in seen:
+                        seen.add(instruction.function)
+                        self.functions.append(instruction.function)
