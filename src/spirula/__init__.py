@@ -15,6 +15,11 @@ _HOMES = {
     "compile": "api.compiling",
     "compile_file": "api.compiling",
     "Module": "api.module",
+    "reflect": "reflection.describe",
+    "Reflection": "reflection.model",
+    "Resource": "reflection.model",
+    "disassemble": "spirv.disassembler",
+    "InvalidSpirvError": "spirv.reader",
     "CompileError": "source.diagnostics",
     "Diagnostic": "source.diagnostics",
 }
@@ -22,15 +27,24 @@ _HOMES = {
 __all__ = [
     "CompileError",
     "Diagnostic",
+    "InvalidSpirvError",
     "Module",
+    "Reflection",
+    "Resource",
     "compile",
     "compile_file",
+    "disassemble",
+    "reflect",
 ]
 
 if TYPE_CHECKING:
     from spirula.api.compiling import compile, compile_file
     from spirula.api.module import Module
+    from spirula.reflection.describe import reflect
+    from spirula.reflection.model import Reflection, Resource
     from spirula.source.diagnostics import CompileError, Diagnostic
+    from spirula.spirv.disassembler import disassemble
+    from spirula.spirv.reader import InvalidSpirvError
 else:
 
     def __getattr__(name: str) -> object:

@@ -9,7 +9,7 @@ from spirula.api.pipeline import Output
 from spirula.cli import console, formats, steps
 from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
-from spirula.cli.dropins.flags import Job, appends, choose, option, selects, setting, sets
+from spirula.cli.dropins.flags import Job, appends, choose, option, selects, sets, setting
 from spirula.cli.steps import whole_number
 from spirula.options import stages
 from spirula.options.targets import TARGET_ENVS
@@ -143,8 +143,8 @@ FLAGS = _FlagTable(
         # Spirula's modules never need these two repairs.
         "-fspv-reduce-load-size | -fspv-fix-func-call-arguments": flags.ignored,
         # These concern DXIL, its container, or the look of messages.
-        "-pack-optimized | -pack-prefix-stable | -Ges | -Gfa | -Gfp | -Vd | -Zss | -Zsb": flags.ignored,
-        "-all-resources-bound | -all_resources_bound | -res-may-alias": flags.ignored,
+        "-pack-optimized | -pack-prefix-stable | -Ges | -Gfa | -Gfp | -Vd": flags.ignored,
+        "-all-resources-bound | -all_resources_bound | -res-may-alias | -Zss | -Zsb": flags.ignored,
         "-Qembed_debug | -Qstrip_reflect | -Qstrip_priv | -Qstrip_rootsignature": flags.ignored,
         "-nologo | -Wall | -Cc | -Ni | -No | -Lx | -Qunused-arguments": flags.ignored,
         "--version": flags.show_version,

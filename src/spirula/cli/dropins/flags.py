@@ -42,7 +42,7 @@ class Job:
 
 
 class FlagTable:
-    def __init__(self, tool: str, rows: dict[str, Action]) -> None:
+    def __init__(self, tool: str, rows: Mapping[str, Action]) -> None:
         self._tool = tool
         self._rows = rows
         self._whole: dict[str, tuple[int, Action]] = {"--help": (0, self._help)}
@@ -87,7 +87,8 @@ class FlagTable:
         return ""
 
     def _help(self, job: Job) -> None:
-        heading = f"usage: spirula {self._tool} [FLAG]... FILE\n\nThese mean what they do in {self._tool}:"
+        tool = self._tool
+        heading = f"usage: spirula {tool} [FLAG]... FILE\n\nThese mean what they do in {tool}:"
         console.finish("\n  ".join([heading, *self._rows]))
 
 

@@ -6,7 +6,7 @@ from spirula.api.files import refusal
 from spirula.cli import console, formats, steps
 from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
-from spirula.cli.dropins.flags import Action, Job, appends, choose, option, setting, sets
+from spirula.cli.dropins.flags import Action, Job, appends, choose, option, sets, setting
 from spirula.cli.dropins.khronos import STAGE_NAMES, options_of_input, resource_set_binding, shifts
 from spirula.options.stages import EXTENSION_OF_STAGE, GLSL, HLSL, language_of_path
 from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
@@ -29,6 +29,10 @@ def _client(job: Job, name: str) -> None:
 
 def _preamble(job: Job, text: str) -> None:
     job.options["preamble"] = job.options.get("preamble", "") + text + "\n"
+
+
+def _read_stdin(job: Job) -> None:
+    job.add_input(steps.STANDARD_STREAM)
 
 
 def _binary_with(name: str) -> Action:
@@ -55,7 +59,7 @@ FLAGS = flags.FlagTable(
         "-U<NAME> | --U NAME | --undef-macro NAME": flags.undefine,
         "-I<DIR> | -I DIR": appends("include_dirs"),
         "-P<TEXT> | --P TEXT | --preamble-text TEXT": _preamble,
-        "--stdin": lambda job: job.add_input(steps.STANDARD_STREAM),
+        "--stdin": _read_stdin,
         "-o FILE": setting("output"),
         "-x": setting("hexadecimal"),
         "--vn NAME | --variable-name NAME": setting("variable"),
@@ -83,7 +87,8 @@ FLAGS = flags.FlagTable(
         _shift_flags("uav", "suavb"): shifts("u"),
         _shift_flags("combined-sampler", "scsb"): shifts("combined"),
         _shift_flags("as", "sab"): shifts("acceleration"),
-        "--rsb ... | --resource-set-binding ... | --resource-set-bindings ...": resource_set_binding,
+        "--rsb ... | --resource-set-binding ...": resource_set_binding,
+        "--resource-set-bindings ...": resource_set_binding,
         "--fua | --flatten-uniform-array | --flatten-uniform-arrays": sets(
             flatten_resource_arrays=True
         ),

@@ -1,11 +1,12 @@
 """glslc's command line."""
 
 import os
+from collections.abc import Callable
 
 from spirula.cli import formats, steps
 from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
-from spirula.cli.dropins.flags import Job, appends, choose, option, selects, setting, sets
+from spirula.cli.dropins.flags import Job, appends, choose, option, selects, sets, setting
 from spirula.cli.dropins.khronos import STAGE_NAMES, options_of_input, resource_set_binding, shifts
 from spirula.options.stages import GLSL, HLSL, STAGE_OF_EXTENSION, language_of_path
 from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
@@ -13,7 +14,7 @@ from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
 _TARGETS = {"vulkan": {"target_env": "vulkan1.0"}} | {
     name: {"target_env": name} for name in TARGET_ENVS
 }
-_FORMATS = {
+_FORMATS: dict[str, Callable[[bytes], str | bytes]] = {
     "bin": lambda spirv: spirv,
     "c": lambda spirv: f"{{{formats.word_list(spirv, 4, '')}}}\n",
     "num": lambda spirv: f"{formats.word_list(spirv, 4, '')}\n",
@@ -30,6 +31,10 @@ class _Job(Job):
     def add_input(self, path: str) -> None:
         super().add_input(path)
         self.own_options[path] = {name: self.options.get(name) for name in _POSITIONAL}
+
+
+def _fail_on_warnings(job: Job) -> None:
+    job.options.setdefault("warnings", "error")  # -w wins, wherever it stands.
 
 
 def _format(job: Job, name: str) -> None:
@@ -63,7 +68,7 @@ FLAGS = flags.FlagTable(
         "-O0": sets(optimize=False),
         "-g": sets(debug="lines", debug_source=True),
         "-w": sets(warnings="ignore"),
-        "-Werror": lambda job: job.options.setdefault("warnings", "error"),
+        "-Werror": _fail_on_warnings,
         "-fauto-bind-uniforms": sets(auto_bindings=True),
         "-fauto-map-locations": sets(auto_locations=True),
         "-fpreserve-bindings": sets(preserve_bindings=True),
@@ -117,6 +122,7 @@ def _process(job: _Job, path: str) -> None:
         steps.deliver(printed, steps.translate(path, options, "preprocessed").text)
         return
     output = steps.translate(path, options)
+    spelled: str | bytes
     if "assembly" in settings:
         spelled, name = formats.assembly(output.spirv), _file_name(path, ".spvasm")
     else:

@@ -4,7 +4,7 @@ import os
 
 from spirula.cli import console, formats, steps
 from spirula.cli.dropins import flags
-from spirula.cli.dropins.flags import Action, Job, choose, option, selects, setting, sets
+from spirula.cli.dropins.flags import Action, Job, choose, option, selects, sets, setting
 from spirula.options.stages import WGSL
 
 _FORMATS = dict.fromkeys(["spirv", "spvasm", "none"])

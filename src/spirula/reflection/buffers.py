@@ -1,0 +1,238 @@
+"""Moves values into and out of a buffer's bytes. This is the only module that needs NumPy.
+
+Every number in a buffer belongs to one strided view: that of its member, with one more dimension
+for each array around it. So an array of a million structs takes one copy for each member.
+"""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spirula.options.values import suggestion
+from spirula.reflection.datatypes import Array, DataType, Numeric, Struct, open_tail
+from spirula.reflection.dtypes import buffer_dtype, scalar_dtype
+
+if TYPE_CHECKING:
+    from spirula.reflection.model import Resource
+
+_CHUNK_BYTES = 1 << 18
+"""Copying one member after another into this many bytes stays in the processor's cache."""
+
+
+class _Region(NamedTuple):
+    """Where the values of one type lie: at `offset`, and again along each dimension."""
+
+    buffer: Any
+    offset: int = 0
+    shape: tuple[int, ...] = ()
+    strides: tuple[int, ...] = ()
+
+    def moved(self, distance: int) -> _Region:
+        return self._replace(offset=self.offset + distance)
+
+    def repeated(self, shape: tuple[int, ...], strides: tuple[int, ...]) -> _Region:
+        return self._replace(shape=self.shape + shape, strides=self.strides + strides)
+
+    def view(self, dtype: np.dtype[Any]) -> NDArray[Any]:
+        if 0 in self.shape:
+            return np.empty(self.shape, dtype)
+        return np.ndarray(self.shape, dtype, self.buffer, self.offset, self.strides)
+
+
+def dtype(resource: Resource, length: int | None) -> np.dtype[Any]:
+    return buffer_dtype(resource.type, length, _size(resource, length))
+
+
+def _size(resource: Resource, length: int | None) -> int:
+    """The buffer's size when the array at its end has `length` elements."""
+    tail = open_tail(resource.type)
+    return tail[0] + length * tail[1].stride if tail and length is not None else resource.size
+
+
+def pack(resource: Resource, values: object) -> bytes:
+    tail = open_tail(resource.type)
+    length = _tail_length(resource.type, values) if tail else None
+    # A BytesIO hands over its storage without the copy that bytes(bytearray) makes.
+    stream = io.BytesIO(bytes(_size(resource, length)))
+    packer = _Packer(tail[1] if tail else None, length)
+    packer.store(_Region(stream.getbuffer()), resource.type, values, resource.name)
+    return stream.getvalue()
+
+
+def _tail_length(type_: DataType, value: Any) -> int | None:
+    """None if the values do not reach that far, which storing them will report."""
+    try:
+        while isinstance(type_, Struct):
+            last = max(reversed(type_.members), key=lambda member: member.offset)
+            type_, value = last.type, value[last.name]
+        while isinstance(value, Mapping):  # One array for each member of the elements.
+            value = next(iter(value.values()), ())
+        return len(value)
+    except (LookupError, TypeError, ValueError):
+        return None
+
+
+class _Packer:
+    def __init__(self, tail: Array | None, length: int | None) -> None:
+        self._tail = tail
+        self._length = length
+
+    def store(self, region: _Region, type_: DataType, value: Any, path: str) -> None:
+        """`value` has `region.shape`'s dimensions before those of `type_`."""
+        if isinstance(type_, Numeric):
+            _store_numbers(region.repeated(type_.shape, type_.strides), type_, value, path)
+        elif isinstance(type_, Struct):
+            self._store_struct(region, type_, value, path)
+        elif isinstance(type_, Array):
+            self._store_array(region, type_, value, path)
+
+    def _store_array(self, region: _Region, type_: Array, value: Any, path: str) -> None:
+        length = (self._length if type_ is self._tail else None) or type_.length or 0
+        try:
+            for start, part in _chunks(value, length, type_.stride, region):
+                count = length if part is value else len(part)
+                elements = region.moved(start * type_.stride).repeated((count,), (type_.stride,))
+                self.store(elements, type_.element, part, path)
+        except ValueError:
+            # All at once failed. One by one finds the element at fault.
+            if not region.shape and _is_sequence(value):
+                if len(value) != length:
+                    raise ValueError(
+                        f"{path}: expected {length} elements, found {len(value)}"
+                    ) from None
+                for position, element in enumerate(value):
+                    place = region.moved(position * type_.stride)
+                    self.store(place, type_.element, element, f"{path}[{position}]")
+            else:
+                raise
+
+    def _store_struct(self, region: _Region, type_: Struct, value: Any, path: str) -> None:
+        if isinstance(value, np.ndarray | np.void) and value.dtype.names:
+            if value.shape == (1,) and not region.shape:
+                value = value[0]
+            own = buffer_dtype(type_, self._length, value.dtype.itemsize)
+            if value.dtype == own and value.shape == region.shape:
+                whole = np.dtype(f"V{own.itemsize}")
+                region.view(whole)[...] = np.asarray(value).view(whole)
+                return
+        columns = _columns(type_, value, region.shape, path)
+        for member in type_.members:
+            place = region.moved(member.offset)
+            self.store(place, member.type, columns[member.name], f"{path}.{member.name}")
+
+
+def _chunks(value: Any, length: int, stride: int, region: _Region) -> list[tuple[int, Any]]:
+    """A long NumPy array of structs in pieces, each with the index at which it starts."""
+    is_records = isinstance(value, np.ndarray) and value.dtype.names
+    if region.shape or not is_records or value.shape[:1] != (length,):
+        return [(0, value)]
+    step = max(1, _CHUNK_BYTES // max(1, stride))
+    return [(start, value[start : start + step]) for start in range(0, length, step)]
+
+
+def _is_sequence(value: object) -> bool:
+    if isinstance(value, np.ndarray):
+        return value.ndim > 0
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+
+
+def _columns(type_: Struct, value: Any, shape: tuple[int, ...], path: str) -> Mapping[str, Any]:
+    """Each member's values, from a dict, a structured array, or nested lists of those."""
+    names = [member.name for member in type_.members]
+    if isinstance(value, np.ndarray | np.void) and value.dtype.names:
+        value = {name: value[name] for name in value.dtype.names}
+    elif shape and _is_sequence(value):
+        rows = [_columns(type_, row, shape[1:], path) for row in value]
+        return {name: [row[name] for row in rows] for name in names}
+    if not isinstance(value, dict | Mapping):
+        raise ValueError(f"{path}: expected a dict of {', '.join(names)}, found {_describe(value)}")
+    for name in value:
+        if name not in names:
+            raise ValueError(f"{path}.{name}: no such member{suggestion(str(name), names)}")
+    for name in names:
+        if name not in value:
+            raise ValueError(f"{path}.{name}: no value was given")
+    return value
+
+
+def _store_numbers(region: _Region, type_: Numeric, value: object, path: str) -> None:
+    try:
+        numbers = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{path}: expected shape {region.shape}, found uneven rows") from None
+    if numbers.size == 0 and 0 in region.shape:
+        return
+    if numbers.shape != region.shape:
+        raise ValueError(f"{path}: expected shape {region.shape}, found {numbers.shape}")
+    target = scalar_dtype(type_.scalar)
+    numbers = _converted(numbers, value, type_.scalar, path)
+    if region.strides[-1:] == numbers.strides[-1:] == (target.itemsize,) and numbers.ndim > 1:
+        # NumPy is slow along a short last axis, so each vector is copied as one item.
+        target = np.dtype(f"V{target.itemsize * region.shape[-1]}")
+        numbers = numbers.view(target)[..., 0]
+        region = region._replace(shape=region.shape[:-1], strides=region.strides[:-1])
+    region.view(target)[...] = numbers
+
+
+def _converted(numbers: NDArray[Any], value: object, scalar: str, path: str) -> NDArray[Any]:
+    """Floats are rounded. Any other change of a value is an error."""
+    target = scalar_dtype(scalar)
+    if scalar == "uint64" and numbers.dtype.kind == "f" and not isinstance(value, np.ndarray):
+        numbers = np.array(value, dtype=object)  # NumPy makes floats of [1, 2**63].
+    elif numbers.dtype.kind not in "biuf":
+        raise ValueError(f"{path}: expected numbers that fit {scalar}, found {_describe(value)}")
+    if scalar == "bool":
+        return numbers.astype(bool).astype(target)
+    try:
+        with np.errstate(over="raise", invalid="ignore"):
+            converted = numbers.astype(target, copy=False)
+        if target.kind == "f" or converted is numbers or np.array_equal(converted, numbers):
+            return converted
+    except ArithmeticError:
+        pass
+    raise ValueError(f"{path}: {_describe(value)} does not fit {scalar}")
+
+
+def _describe(value: object) -> str:
+    import reprlib
+
+    return reprlib.repr(value)
+
+
+def unpack(resource: Resource, data: bytes | bytearray | memoryview) -> Any:
+    buffer = memoryview(data).cast("B")
+    tail = open_tail(resource.type)
+    needed = tail[0] if tail else resource.type.size
+    if len(buffer) < needed:
+        raise ValueError(f"{resource.name}: expected at least {needed} bytes, found {len(buffer)}")
+    length = (len(buffer) - tail[0]) // max(1, tail[1].stride) if tail else 0
+    return _load(_Region(buffer), resource.type, tail[1] if tail else None, length)
+
+
+def _load(region: _Region, type_: DataType, tail: Array | None, length: int) -> Any:
+    """The values of `type_`, in lists or arrays with `region.shape`'s dimensions."""
+    if isinstance(type_, Numeric):
+        numbers = region.repeated(type_.shape, type_.strides).view(scalar_dtype(type_.scalar))
+        return (
+            numbers.astype(type_.scalar) if numbers.shape else numbers.astype(type_.scalar).item()
+        )
+    if isinstance(type_, Array):
+        count = length if type_ is tail else type_.length or 0
+        return _load(region.repeated((count,), (type_.stride,)), type_.element, tail, length)
+    members = type_.members if isinstance(type_, Struct) else ()
+    columns = [_load(region.moved(each.offset), each.type, tail, length) for each in members]
+    return _rows([each.name for each in members], columns, region.shape)
+
+
+def _rows(names: list[str], columns: Sequence[Any], shape: tuple[int, ...]) -> Any:
+    """The reverse of `_columns`."""
+    if not shape:
+        return dict(zip(names, columns, strict=True))
+    # Scalars come out as Python's own numbers.
+    columns = [each.tolist() if getattr(each, "ndim", 0) == 1 else each for each in columns]
+    return [_rows(names, [each[row] for each in columns], shape[1:]) for row in range(shape[0])]

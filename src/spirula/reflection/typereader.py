@@ -1,0 +1,100 @@
+"""SPIR-V's types as `datatypes`."""
+
+from spirula.ir import codes
+from spirula.reflection import datatypes
+from spirula.reflection.constants import Constants
+from spirula.reflection.datatypes import Array, DataType, Member, Numeric, Opaque, Struct
+from spirula.reflection.index import ModuleIndex, number
+from spirula.spirv import grammar, numbers
+from spirula.spirv.reader import Instruction
+
+ARRAYS = (codes.OP_TYPE_ARRAY, codes.OP_TYPE_RUNTIME_ARRAY)
+_STORAGE_USE = 2
+
+
+class TypeReader:
+    def __init__(self, index: ModuleIndex, constants: Constants) -> None:
+        self._index = index
+        self._constants = constants
+        self._structs: dict[int, Struct] = {}
+
+    def read(self, id_: int, matrix_stride: int = 0, row_major: bool = False) -> DataType:
+        """A matrix's layout comes from the member that holds it, through any arrays."""
+        type_ = self._index.definition(id_)
+        words = type_.words
+        match type_.opcode:
+            case codes.OP_TYPE_BOOL | codes.OP_TYPE_INT | codes.OP_TYPE_FLOAT:
+                return Numeric(self._scalar(id_))
+            case codes.OP_TYPE_VECTOR:
+                return datatypes.vector(self._scalar(words[0]), words[1])
+            case codes.OP_TYPE_MATRIX:
+                component, rows = self._index.definition(words[0]).words
+                scalar = self._scalar(component)
+                return datatypes.matrix(scalar, words[1], rows, matrix_stride, row_major)
+            case codes.OP_TYPE_ARRAY | codes.OP_TYPE_RUNTIME_ARRAY:
+                stride = number(self._index.decorations[id_], codes.DECORATION_ARRAY_STRIDE)
+                varies = len(words) > 1 and self._constants.is_specializable(words[1])
+                element = self.read(words[0], matrix_stride, row_major)
+                return Array(element, self.length(type_), stride or 0, varies)
+            case codes.OP_TYPE_STRUCT:
+                return self._structs.get(id_) or self._structs.setdefault(id_, self._struct(type_))
+            case codes.OP_TYPE_POINTER | codes.OP_TYPE_UNTYPED_POINTER_KHR:
+                return Numeric("uint64")
+            case codes.OP_TYPE_IMAGE:
+                return Opaque(self._image_name(type_, combined=False))
+            case codes.OP_TYPE_SAMPLED_IMAGE:
+                return Opaque(self._image_name(self._index.definition(words[0]), combined=True))
+            case codes.OP_TYPE_SAMPLER:
+                return Opaque("sampler")
+            case codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR:
+                return Opaque("accelerationStructureEXT")
+        return Opaque(grammar.INSTRUCTIONS[type_.opcode].name.removeprefix("OpType"))
+
+    def length(self, array: Instruction) -> int | None:
+        length = self._constants.values.get(array.words[1]) if len(array.words) > 1 else None
+        return length if isinstance(length, int) else None
+
+    def _scalar(self, id_: int) -> str:
+        type_ = self._index.definition(id_)
+        if type_.opcode == codes.OP_TYPE_BOOL:
+            return "bool"
+        if type_.opcode == codes.OP_TYPE_FLOAT and numbers.is_plain(type_):
+            return f"float{type_.words[0]}"
+        # NumPy has no bfloat16 and the like, so those are given as their bits.
+        is_signed = type_.opcode == codes.OP_TYPE_INT and type_.words[1]
+        name = f"{'int' if is_signed else 'uint'}{type_.words[0]}"
+        return name if name in datatypes.SCALARS else "uint8"
+
+    def _struct(self, type_: Instruction) -> Struct:
+        members: dict[str, Member] = {}
+        for position, member_type in enumerate(type_.words):
+            decorations = self._index.member_decorations[type_.result, position]
+            name = self._index.member_names[type_.result, position] or f"_m{position}"
+            while name in members:
+                name += "_"
+            stride = number(decorations, codes.DECORATION_MATRIX_STRIDE) or 0
+            members[name] = Member(
+                name,
+                number(decorations, codes.DECORATION_OFFSET) or 0,
+                self.read(member_type, stride, codes.DECORATION_ROW_MAJOR in decorations),
+            )
+        # DXC calls the struct of `cbuffer Params` "type.Params".
+        name = self._index.names[type_.result].removeprefix("type.")
+        return Struct(name or f"_struct{type_.result}", tuple(members.values()))
+
+    def _image_name(self, image: Instruction, combined: bool) -> str:
+        component, dimension, depth, arrayed, multisampled = image.words[:5]
+        prefix = datatypes.vector_prefix(self._scalar(component))
+        suffix = "MS" * bool(multisampled) + "Array" * bool(arrayed)
+        if dimension == codes.DIM_SUBPASS_DATA:
+            return f"{prefix}subpassInput{suffix}"
+        shape = (
+            "2DRect" if dimension == codes.DIM_RECT else grammar.enumerant_name("Dim", dimension)
+        )
+        if combined:
+            return f"{prefix}sampler{shape}{suffix}{'Shadow' * (depth == 1)}"
+        return f"{prefix}{'image' if is_storage(image) else 'texture'}{shape}{suffix}"
+
+
+def is_storage(image: Instruction) -> bool:
+    return image.words[5] == _STORAGE_USE

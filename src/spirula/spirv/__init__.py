@@ -1,0 +1,1 @@
+"""SPIR-V itself: the writer, the reader and the disassembler."""

@@ -1,0 +1,226 @@
+"""Splits a SPIR-V module into instructions, and their words into typed operands."""
+
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from spirula.ir import codes
+from spirula.spirv import grammar
+
+HEADER_WORDS = 5
+
+ID = "id"
+STRING = "string"
+INTEGER = "integer"
+NUMBER = "number"  # Its width and meaning come from a type. The value is its bits.
+NAME = "name"  # Of an extended instruction, or of a specialization constant's operation.
+RAW = "raw"  # A word that the grammar cannot explain.
+
+_SWAPPED_MAGIC = int.from_bytes(codes.MAGIC.to_bytes(4, "little"), "big")
+
+
+class InvalidSpirvError(ValueError):
+    """The bytes are not a well-formed SPIR-V module."""
+
+
+class Operand(NamedTuple):
+    """`kind` is one of the constants above, or the name of an enumeration."""
+
+    kind: str
+    value: Any
+
+
+class Instruction(NamedTuple):
+    opcode: int
+    type: int
+    """The id of the result's type, or 0."""
+    result: int
+    words: Sequence[int]
+    """The operands that follow those two."""
+
+
+class Binary:
+    def __init__(self, spirv: bytes) -> None:
+        words = _words_of(spirv)
+        self.version = (words[1] >> 16 & 0xFF, words[1] >> 8 & 0xFF)
+        self.generator, self.bound = words[2:4]
+        self.instructions = _split(words)
+        self.definitions = {each.result: each for each in self.instructions if each.result}
+
+    def definition(self, id_: int) -> Instruction:
+        if id_ not in self.definitions:
+            raise InvalidSpirvError(f"damaged SPIR-V: %{id_} is used but not defined")
+        return self.definitions[id_]
+
+    def operands(self, instruction: Instruction) -> list[Operand]:
+        form = grammar.INSTRUCTIONS.get(instruction.opcode)
+        decoder = _Decoder(self, instruction)
+        decoder.read_all(_without_result(form) if form else [])
+        return decoder.operands + [Operand(RAW, word) for word in decoder.rest()]
+
+    def number_type(self, instruction: Instruction) -> Instruction:
+        """The type of the NUMBER operands of a constant or a switch."""
+        is_switch = instruction.opcode == codes.OP_SWITCH
+        typed = self.definition(instruction.words[0]) if is_switch else instruction
+        type_ = self.definition(typed.type)
+        is_number = type_.opcode in (codes.OP_TYPE_INT, codes.OP_TYPE_FLOAT)
+        if not (is_number and type_.words and 0 < type_.words[0] <= 64):
+            raise InvalidSpirvError(f"damaged SPIR-V: %{typed.type} is not a number's type")
+        return type_
+
+
+def is_spirv(data: bytes) -> bool:
+    return int.from_bytes(data[:4], "little") in (codes.MAGIC, _SWAPPED_MAGIC)
+
+
+def read_string(words: Sequence[int]) -> tuple[str, int]:
+    """The string at the start of `words`, and how many words it takes."""
+    data = b"".join([word.to_bytes(4, "little") for word in words])
+    end = data.find(b"\0")
+    if end < 0:
+        raise InvalidSpirvError("damaged SPIR-V: a string has no end")
+    return data[:end].decode(errors="surrogateescape"), end // 4 + 1
+
+
+def _words_of(spirv: bytes) -> list[int]:
+    if not is_spirv(spirv):
+        raise InvalidSpirvError("not a SPIR-V module: it does not start with the magic number")
+    if len(spirv) % 4 or len(spirv) < 4 * HEADER_WORDS:
+        raise InvalidSpirvError(f"truncated SPIR-V: it ends after {len(spirv)} bytes")
+    words = array("I")
+    words.frombytes(spirv)
+    if words[0] != codes.MAGIC:
+        words.byteswap()
+    return words.tolist()
+
+
+def _without_result(form: grammar.Form) -> list[str]:
+    return [kind for kind in form.kinds if not kind.startswith("IdResult")]
+
+
+# For each opcode: whether it has a result type, and whether it has a result.
+_SHAPES = {
+    opcode: ("IdResultType" in form.kinds, "IdResult" in form.kinds)
+    for opcode, form in grammar.INSTRUCTIONS.items()
+}
+
+
+def _split(words: list[int]) -> list[Instruction]:
+    instructions = []
+    start = HEADER_WORDS
+    while start < len(words):
+        opcode, end = words[start] & 0xFFFF, start + (words[start] >> 16)
+        has_type, has_result = _SHAPES.get(opcode, (False, False))
+        first = start + 1 + has_type + has_result
+        if end > len(words):
+            raise InvalidSpirvError(f"truncated SPIR-V: it ends inside word {start}'s instruction")
+        if end < first:
+            raise InvalidSpirvError(f"damaged SPIR-V: word {start}'s instruction is too short")
+        type_ = words[start + 1] if has_type else 0
+        result = words[first - 1] if has_result else 0
+        instructions.append(Instruction(opcode, type_, result, words[first:end]))
+        start = end
+    _check_complete(instructions)
+    return instructions
+
+
+def _check_complete(instructions: list[Instruction]) -> None:
+    """Notice a module that was cut off between two instructions."""
+    opcodes = [each.opcode for each in instructions]
+    functions = {each.result for each in instructions if each.opcode == codes.OP_FUNCTION}
+    named = {
+        id_
+        for each in instructions
+        if each.opcode in (codes.OP_ENTRY_POINT, codes.OP_FUNCTION_CALL)
+        for id_ in (each.words[1:2] if each.opcode == codes.OP_ENTRY_POINT else each.words[:1])
+    }
+    if (
+        codes.OP_MEMORY_MODEL not in opcodes
+        or opcodes.count(codes.OP_FUNCTION) != opcodes.count(codes.OP_FUNCTION_END)
+        or not named <= functions
+    ):
+        raise InvalidSpirvError("truncated SPIR-V: the module is incomplete")
+
+
+class _Decoder:
+    """Reads one instruction's words by the kinds that the grammar gives."""
+
+    def __init__(self, binary: Binary, instruction: Instruction) -> None:
+        self.operands: list[Operand] = []
+        self._binary = binary
+        self._instruction = instruction
+        self._words = instruction.words
+        self._next = 0
+
+    def rest(self) -> Sequence[int]:
+        return self._words[self._next :]
+
+    def read_all(self, kinds: list[str]) -> None:
+        for kind in kinds:
+            if kind[-1] not in "?*":
+                self._read(kind)
+            while kind[-1] in "?*" and self._next < len(self._words):
+                self._read(kind[:-1])
+                if kind[-1] == "?":
+                    break
+
+    def _word(self) -> int:
+        if self._next >= len(self._words):
+            name = grammar.INSTRUCTIONS[self._instruction.opcode].name
+            raise InvalidSpirvError(f"damaged SPIR-V: an {name} lacks operands")
+        self._next += 1
+        return self._words[self._next - 1]
+
+    def _add(self, kind: str, value: object) -> None:
+        self.operands.append(Operand(kind, value))
+
+    def _read(self, kind: str) -> None:
+        is_case = kind == "LiteralInteger" and self._instruction.opcode == codes.OP_SWITCH
+        if kind.startswith("Id"):
+            self._add(ID, self._word())
+        elif kind == "LiteralString":
+            text, length = read_string(self.rest())
+            self._next += length
+            self._add(STRING, text)
+        elif kind == "LiteralContextDependentNumber" or is_case:
+            is_wide = self._binary.number_type(self._instruction).words[0] > 32
+            self._add(NUMBER, self._word() | (self._word() << 32 if is_wide else 0))
+        elif kind == "LiteralInteger":
+            self._add(INTEGER, self._word())
+        elif kind == "LiteralExtInstInteger":
+            self._extended_instruction()
+        elif kind == "LiteralSpecConstantOpInteger":
+            self._named(grammar.INSTRUCTIONS, RAW)
+        elif kind in grammar.PAIRS:
+            self.read_all(grammar.PAIRS[kind])
+        elif kind in grammar.VALUES or kind in grammar.MASKS:
+            self._enumerants(kind)
+        else:
+            self._add(RAW, self._word())
+
+    def _extended_instruction(self) -> None:
+        name = read_string(self._binary.definition(self._words[0]).words)[0]
+        unknown = INTEGER if name.startswith("NonSemantic.") else RAW
+        self._named(grammar.INSTRUCTION_SETS.get(name, {}), unknown)
+
+    def _named(self, forms: grammar.Forms, kind_if_unknown: str) -> None:
+        number = self._word()
+        form = forms.get(number)
+        if form is None:
+            self._add(kind_if_unknown, number)
+        else:
+            is_core = forms is grammar.INSTRUCTIONS
+            self._add(NAME, form.name.removeprefix("Op") if is_core else form.name)
+            self.read_all(_without_result(form))
+
+    def _enumerants(self, kind: str) -> None:
+        word = self._word()
+        forms = grammar.VALUES.get(kind) or grammar.MASKS[kind]
+        is_mask = kind in grammar.MASKS and word != 0
+        values = [1 << bit for bit in range(32) if word >> bit & 1] if is_mask else [word]
+        if not forms.keys() >= set(values):
+            self._add(RAW, word)
+            return
+        self._add(kind, "|".join(forms[value].name for value in values))
+        for value in values:
+            self.read_all(forms[value].kinds)
