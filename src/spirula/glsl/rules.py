@@ -1,0 +1,71 @@
+"""GLSL's side of the preprocessor: `#version`, `#extension` and the predefined macros."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from spirula.cfamily import tokens as tk
+from spirula.cfamily.rules import Rules
+from spirula.cfamily.tree import Directive
+from spirula.glsl.keywords import BY_EXTENSION, KEYWORDS, SINCE, kind_of_extension_word
+from spirula.options.record import Options
+from spirula.source.report import Report
+
+_INCLUDE_EXTENSIONS: Final = ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"]
+_EXTENSIONS: Final = [*BY_EXTENSION, *_INCLUDE_EXTENSIONS]
+_PROFILE_MACROS: Final = ["GL_ES", "GL_es_profile", "GL_FRAGMENT_PRECISION_HIGH", "GL_core_profile"]
+_WORDS: Final = KEYWORDS | dict.fromkeys(
+    ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *_EXTENSIONS], tk.PREDEFINED
+)
+
+
+@final
+class GlslRules(Rules):
+    """Knows as much of each directive as scanning needs. The checker meets them again."""
+
+    def __init__(self, options: Options, report: Report) -> None:
+        super().__init__(_WORDS)
+        self.own_directives = ["version", "extension", "pragma"]
+        self.is_strict = True
+        self.reserved_prefix = "GL_"
+        self.numbered_files = True
+        if options.dialect == "glslang":
+            self.include_refusal = f"'#include' needs the extension {_INCLUDE_EXTENSIONS[0]}"
+        self.version = 450
+        self.is_es = False
+        self._report = report
+        self._is_overridden = options.glsl_version is not None
+        if options.glsl_version is not None:
+            self._set_version(options.glsl_version.split())
+
+    def predefined(self, name: str) -> str | None:
+        if name == "__VERSION__":
+            return str(self.version)
+        if name == "VULKAN":
+            return "100"
+        if name in _PROFILE_MACROS:
+            return "1" if self.is_es != (name == "GL_core_profile") else None
+        return "1"
+
+    def obey(self, directive: Directive, is_first: bool) -> None:
+        words = directive.words
+        if directive.name == "version":
+            if not is_first:
+                self._report.error(directive.at, "'#version' must come first in a shader")
+            elif words and words[0].isdecimal() and len(words[0]) == 3 and not self._is_overridden:
+                self._set_version(words)
+        elif directive.name == "extension" and len(words) == 3 and words[2] != "disable":
+            if words[0] in _INCLUDE_EXTENSIONS:
+                self.include_refusal = ""
+            for word in BY_EXTENSION.get(words[0], "").split():
+                self.symbols.named(word).kind = kind_of_extension_word(word)
+
+    def _set_version(self, words: list[str]) -> None:
+        self.version = int(words[0])
+        self.is_es = "es" in words or self.version == 100
+        self.undefined_is_zero = not self.is_es
+        self.line_bias = 0 if self.is_es or self.version >= 330 else 1
+        if self.version < 430:
+            for word, (desktop, es) in SINCE.items():
+                if self.version < (es if self.is_es else desktop):
+                    self.symbols.named(word).kind = tk.IDENTIFIER
