@@ -1,0 +1,1 @@
+"""IR to IR: legalization and optimization. The pipeline enters through `schedule`."""
