@@ -27,7 +27,6 @@ COMPILED = [
     "passes",
     "api/pipeline.py",
     "api/compiling.py",
-    "api/module.py",
 ]
 # Compiling these would only lengthen the build: mypyc inlines constants where they are used.
 LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py"]

@@ -15,6 +15,10 @@ _HOMES = {
     "compile": "api.compiling",
     "compile_file": "api.compiling",
     "Module": "api.module",
+    "compile_many": "build.many",
+    "Compiled": "build.many",
+    "check": "api.checking",
+    "PipelineLayout": "reflection.linking",
     "reflect": "reflection.describe",
     "Reflection": "reflection.model",
     "Resource": "reflection.model",
@@ -26,21 +30,28 @@ _HOMES = {
 
 __all__ = [
     "CompileError",
+    "Compiled",
     "Diagnostic",
     "InvalidSpirvError",
     "Module",
+    "PipelineLayout",
     "Reflection",
     "Resource",
+    "check",
     "compile",
     "compile_file",
+    "compile_many",
     "disassemble",
     "reflect",
 ]
 
 if TYPE_CHECKING:
+    from spirula.api.checking import check
     from spirula.api.compiling import compile, compile_file
     from spirula.api.module import Module
+    from spirula.build.many import Compiled, compile_many
     from spirula.reflection.describe import reflect
+    from spirula.reflection.linking import PipelineLayout
     from spirula.reflection.model import Reflection, Resource
     from spirula.source.diagnostics import CompileError, Diagnostic
     from spirula.spirv.disassembler import disassemble

@@ -27,7 +27,7 @@ def compile(source: str | bytes, *, path: str = "<source>", **options: object) -
     `path` names the source in messages, and `#include "..."` starts from its folder. Raises
     `CompileError` for a faulty shader, and TypeError or ValueError for a faulty option.
     """
-    return Module(pipeline.run(source, path, options_for(source, path, options)))
+    return Module(path, pipeline.run(source, path, options_for(source, path, options)))
 
 
 def compile_file(path: str | os.PathLike[str], **options: object) -> Module:

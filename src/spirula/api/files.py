@@ -26,9 +26,9 @@ def write_file(path: str, data: bytes) -> None:
     """Leave either all of `data` at `path`, or what was there before."""
     try:
         if _is_replaceable(path):
-            _replace(path, data)
+            replace_file(path, data)
         elif os.path.isfile(path) and not path.startswith(("/dev/", "/proc/")):
-            _replace(os.path.realpath(path), data)
+            replace_file(os.path.realpath(path), data)
         else:  # A device or a pipe, which must stay what it is.
             with open(path, "wb") as file:
                 file.write(data)
@@ -43,8 +43,10 @@ def _is_replaceable(path: str) -> bool:
         return True
 
 
-def _replace(path: str, data: bytes) -> None:
-    draft = os.path.join(os.path.dirname(path), f".spirula-{os.getpid()}-{get_ident()}.tmp")
+def replace_file(path: str, data: bytes, draft: str = "") -> None:
+    """Write a draft, by default beside `path`, and then give it that name."""
+    if not draft:
+        draft = os.path.join(os.path.dirname(path), f".spirula-{os.getpid()}-{get_ident()}.tmp")
     try:
         with open(draft, "wb") as file:
             file.write(data)

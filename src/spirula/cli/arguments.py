@@ -15,6 +15,9 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str | None) -> None:
         super().__init__(prog=f"spirula {command}", description=description, allow_abbrev=False)
 
+    def add_output(self) -> None:
+        self.add_argument("-o", dest="output", metavar="OUT", default="-", help="default: print it")
+
     def error(self, message: str) -> NoReturn:
         raise console.UsageError(f"{message} (see `{self.prog} --help`)")
 

@@ -15,12 +15,16 @@ STANDARD_STREAM = "-"
 _Input = TypeVar("_Input")
 
 
+def read_input(path: str) -> tuple[bytes, str]:
+    """An input's bytes, and its name in messages."""
+    if path == STANDARD_STREAM:
+        return sys.stdin.buffer.read(), "<stdin>"
+    return read_file(path), path
+
+
 def translate(path: str, keywords: dict[str, object], emit: str = "spirv") -> pipeline.Output:
     """Compile one input, and print its warnings."""
-    if path == STANDARD_STREAM:
-        source, path = sys.stdin.buffer.read(), "<stdin>"
-    else:
-        source = read_file(path)
+    source, path = read_input(path)
     try:
         options = options_for(source, path, keywords)
     except ValueError as error:

@@ -9,6 +9,8 @@ from spirula.options.values import ALL_SETS, normalise
 # Called with the name in `#include`, the including file, and whether the name was in <>.
 # It answers with the path and the text of the file, or with None if there is no such file.
 IncludeCallback: TypeAlias = Callable[[str, str, bool], tuple[str, str | bytes] | None]
+# Called with each path at which an included file may be. It answers with None if it is not there.
+FileReader: TypeAlias = Callable[[str], bytes | None]
 
 _DEFAULT_TARGET: Final = Target("vulkan1.1")
 
@@ -33,6 +35,7 @@ class Options:
     preamble: str = ""  # Text that is read right after `#version`.
     include_dirs: list[str]
     include_callback: IncludeCallback | None = None  # When given, no file is opened.
+    file_reader: FileReader | None = None  # Stands in for the file system in the usual search.
 
     # What to write.
     target_env: str = "vulkan1.1"

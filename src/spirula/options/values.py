@@ -214,6 +214,7 @@ READERS: Final[dict[str, _Reader]] = {
     "dialect": _one_of("native", "glslang", "glslc", "dxc", "tint"),
     "disabled_warnings": _list_of(_text),
     "entry_point": _text,
+    "file_reader": _function,
     "globals_binding": _set_and_binding,
     "glsl_version": _glsl_version,
     "hlsl_version": _one_of(2016, 2017, 2018, 2021),

@@ -124,6 +124,18 @@ def matrix(scalar: str, columns: int, rows: int, stride: int, row_major: bool) -
     return Numeric(scalar, (columns, rows), strides)
 
 
+def struct(name: str, members: list[tuple[str, int, DataType]]) -> Struct:
+    """From each member's name, offset and type. Members get names that tell them apart."""
+    named: dict[str, Member] = {}
+    for position, (label, offset, type_) in enumerate(members):
+        label = label or f"_m{position}"
+        while label in named:
+            label += "_"
+        named[label] = Member(label, offset, type_)
+    # DXC calls the struct of `cbuffer Params` "type.Params".
+    return Struct(name.removeprefix("type."), tuple(named.values()))
+
+
 def open_tail(type_: DataType) -> tuple[int, Array] | None:
     """The offset and the type of the array at the end of a buffer, if its length can vary."""
     if isinstance(type_, Array) and (type_.length is None or type_.specializable):
@@ -149,3 +161,25 @@ def alignment(type_: DataType) -> int:
 
 def _borne_out(wanted: int, offset: int) -> int:
     return min(wanted, offset & -offset) if offset else wanted
+
+
+def extent(type_: DataType) -> int:
+    """The bytes up to the last number. Some layouts put the next member right there."""
+    if isinstance(type_, Numeric):
+        steps = zip(type_.shape, type_.strides, strict=True)
+        return sum((count - 1) * stride for count, stride in steps) + scalar_size(type_.scalar)
+    if isinstance(type_, Array):
+        return type_.size - type_.stride + extent(type_.element) if type_.length else 0
+    members = type_.members if isinstance(type_, Struct) else ()
+    return max((member.offset + extent(member.type) for member in members), default=0)
+
+
+def layout_name(type_: DataType) -> str:
+    """A type's name, with the strides that the name does not tell."""
+    words = [type_.name]
+    while isinstance(type_, Array):
+        words.append(f"stride {type_.stride}")
+        type_ = type_.element
+    if isinstance(type_, Numeric) and len(type_.shape) == 2:
+        words.append(f"{'row' if type_.row_major else 'column'} stride {max(type_.strides)}")
+    return ", ".join(words)

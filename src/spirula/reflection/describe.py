@@ -40,6 +40,12 @@ _STAGES = {
     codes.MODEL_INTERSECTION_KHR: stages.INTERSECTION,
     codes.MODEL_CALLABLE_KHR: stages.CALLABLE,
 }
+_LANGUAGES = {
+    codes.SOURCE_GLSL: stages.GLSL,
+    codes.SOURCE_ESSL: stages.GLSL,
+    codes.SOURCE_HLSL: stages.HLSL,
+    codes.SOURCE_WGSL: stages.WGSL,
+}
 
 Specialization = Mapping[str | int, bool | int | float]
 
@@ -99,6 +105,7 @@ class _Describer:
             tuple(each for each in resources if each.kind != PUSH_CONSTANT),
             tuple(each for each in resources if each.kind == PUSH_CONSTANT),
             tuple(sorted(self.specialization_constants(), key=lambda each: each.id)),
+            _LANGUAGES.get(self.index.language),
         )
 
     def resources(self) -> list[Resource]:

@@ -24,6 +24,7 @@ class ModuleIndex:
         self.entry_points: list[Instruction] = []
         self.variables: list[Instruction] = []
         """The global ones."""
+        self.language = codes.SOURCE_UNKNOWN
         self._bodies: dict[int, list[Instruction]] = {}
         self._mentions: dict[int, set[int]] = {}
 
@@ -40,6 +41,8 @@ class ModuleIndex:
     def _note(self, instruction: Instruction) -> None:
         words = instruction.words
         match instruction.opcode:
+            case codes.OP_SOURCE:
+                self.language = words[0]
             case codes.OP_NAME:
                 self.names[words[0]] = read_string(words[1:])[0]
             case codes.OP_MEMBER_NAME:

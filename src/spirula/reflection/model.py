@@ -156,6 +156,8 @@ class Reflection:
     """In the order of their sets and bindings."""
     push_constants: tuple[Resource, ...]
     specialization_constants: tuple[SpecializationConstant, ...]
+    language: str | None = None
+    """Of the source, where the module tells it."""
 
     def resource(self, name: str) -> Resource:
         """A resource or the push constants, by the variable's name or else the block's."""

@@ -39,7 +39,8 @@ def describe_resource(
     is_combined = held.opcode == codes.OP_TYPE_SAMPLED_IMAGE
     image = index.definition(held.words[0]) if is_combined else held
     is_image = image.opcode == codes.OP_TYPE_IMAGE
-    type_ = types.read(held.result)
+    type_ = types.source.read(facts.layout) if facts.layout else types.read(held.result)
+    full_name = facts.layout.type.name if facts.layout else index.names[held.result]
     if is_image:
         kind = _image_kind(image, is_combined)
     elif codes.DECORATION_BUFFER_BLOCK in index.decorations[held.result]:
@@ -48,7 +49,7 @@ def describe_resource(
         kind = _KIND_OF_STORAGE.get(storage) or _KIND_OF_HANDLE.get(held.opcode, type_.name.lower())
 
     decorations = index.decorations[variable.result]
-    block_name = (facts.block_name or type_.name) if isinstance(type_, Struct) else None
+    block_name = type_.name if isinstance(type_, Struct) else None
     has_format = is_image and image.words[6] != codes.FORMAT_UNKNOWN
     is_bound = kind != PUSH_CONSTANT
 
@@ -65,7 +66,7 @@ def describe_resource(
         set=(number(decorations, codes.DECORATION_DESCRIPTOR_SET) or 0) if is_bound else None,
         binding=number(decorations, codes.DECORATION_BINDING),
         count=count,
-        type=facts.type or _unwrapped(type_, index.names[held.result]),
+        type=_unwrapped(type_, full_name),
         stages=stages,
         readable=not has(codes.DECORATION_NON_READABLE),
         writable=kind in _WRITABLE_KINDS and not has(codes.DECORATION_NON_WRITABLE),

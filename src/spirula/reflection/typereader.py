@@ -3,8 +3,9 @@
 from spirula.ir import codes
 from spirula.reflection import datatypes
 from spirula.reflection.constants import Constants
-from spirula.reflection.datatypes import Array, DataType, Member, Numeric, Opaque, Struct
+from spirula.reflection.datatypes import Array, DataType, Numeric, Opaque, Struct
 from spirula.reflection.index import ModuleIndex, number
+from spirula.reflection.sourcefacts import SourceTypes
 from spirula.spirv import grammar, numbers
 from spirula.spirv.reader import Instruction
 
@@ -17,6 +18,7 @@ class TypeReader:
         self._index = index
         self._constants = constants
         self._structs: dict[int, Struct] = {}
+        self.source = SourceTypes(constants.values)
 
     def read(self, id_: int, matrix_stride: int = 0, row_major: bool = False) -> DataType:
         """A matrix's layout comes from the member that holds it, through any arrays."""
@@ -66,21 +68,15 @@ class TypeReader:
         return name if name in datatypes.SCALARS else "uint8"
 
     def _struct(self, type_: Instruction) -> Struct:
-        members: dict[str, Member] = {}
+        index, id_ = self._index, type_.result
+        members = []
         for position, member_type in enumerate(type_.words):
-            decorations = self._index.member_decorations[type_.result, position]
-            name = self._index.member_names[type_.result, position] or f"_m{position}"
-            while name in members:
-                name += "_"
+            decorations = index.member_decorations[id_, position]
+            offset = number(decorations, codes.DECORATION_OFFSET) or 0
             stride = number(decorations, codes.DECORATION_MATRIX_STRIDE) or 0
-            members[name] = Member(
-                name,
-                number(decorations, codes.DECORATION_OFFSET) or 0,
-                self.read(member_type, stride, codes.DECORATION_ROW_MAJOR in decorations),
-            )
-        # DXC calls the struct of `cbuffer Params` "type.Params".
-        name = self._index.names[type_.result].removeprefix("type.")
-        return Struct(name or f"_struct{type_.result}", tuple(members.values()))
+            held = self.read(member_type, stride, codes.DECORATION_ROW_MAJOR in decorations)
+            members.append((index.member_names[id_, position], offset, held))
+        return datatypes.struct(index.names[id_] or f"_struct{id_}", members)
 
     def _image_name(self, image: Instruction, combined: bool) -> str:
         component, dimension, depth, arrayed, multisampled = image.words[:5]

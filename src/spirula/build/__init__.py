@@ -1,0 +1,1 @@
+"""Whole projects: their permutations, the engine that compiles them, and the cache."""
