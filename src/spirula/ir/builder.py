@@ -13,6 +13,7 @@ from mypy_extensions import i64
 from spirula.ir import codes, folding, ops
 from spirula.ir.module import Module
 from spirula.ir.ops import Op
+from spirula.ir.specialization import specialize
 from spirula.ir.types import (
     ATOMIC,
     BOOL,
@@ -47,25 +48,13 @@ from spirula.ir.values import (
     Local,
     Loop,
     Phi,
-    SpecConstant,
     SpecOperation,
     Switch,
     Value,
     zero,
 )
 
-_SPECIALIZED_DEPTH: Final = 200
-"""A longer chain of operations on specialization constants goes on as ordinary code."""
 _SMALL_INDICES: Final = 16
-
-
-def default_of(value: Value) -> Constant | None:
-    """What a constant is, or a specialized one is unless the pipeline says otherwise."""
-    if isinstance(value, Constant):
-        return value
-    if isinstance(value, SpecConstant | SpecOperation):
-        return value.default
-    return None
 
 
 def swizzle_code(components: list[int]) -> i64:
@@ -136,25 +125,11 @@ class Builder:
                 folded = folding.fold(op, type_, constants, literal)
                 if folded is not None:
                     return folded
-            elif folding.can_fold(op):
-                return self._specialized(op, type_, args, literal)
+            else:
+                specialized = specialize(op, type_, args, literal)
+                if specialized is not None:
+                    return specialized
         return self.emit(op, type_, args, literal)
-
-    def _specialized(self, op: Op, type_: Type, args: list[Value], literal: i64) -> Value:
-        depth: i64 = 0
-        defaults: list[Constant] = []
-        for arg in args:
-            if isinstance(arg, SpecOperation):
-                depth = max(depth, arg.depth)
-            default = default_of(arg)
-            if default is not None:
-                defaults.append(default)
-        if depth >= _SPECIALIZED_DEPTH:
-            return self.emit(op, type_, args, literal)
-        result = SpecOperation(op, type_, args, literal, depth + 1)
-        if len(defaults) == len(args):
-            result.default = folding.fold(op, type_, defaults, literal)
-        return result
 
     def unary(self, op: Op, a: Value) -> Value:
         """An operation whose result has its argument's type. A matrix goes by columns."""

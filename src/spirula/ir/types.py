@@ -59,6 +59,7 @@ HAS_ATOMIC: Final = 1 << 14
 HAS_POISON: Final = 1 << 15
 HAS_COLLAPSED: Final = 1 << 16
 """A vector or matrix with a side of 1, which SPIR-V writes as a type of lower rank."""
+HAS_EMPTY_STRUCT: Final = 1 << 17
 HAS_SMALL: Final = HAS_8_BIT | HAS_INT16 | HAS_FLOAT16
 
 SHAPES: Final = 21
@@ -192,7 +193,7 @@ class Struct(Type):
 
     def settle(self) -> None:
         """Work out again what follows from `members`, after they have changed."""
-        traits: i64 = 0
+        traits: i64 = 0 if self.members else HAS_EMPTY_STRUCT
         depth: i64 = 0
         leaves = 0
         for member in self.members:

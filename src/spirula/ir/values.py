@@ -37,6 +37,9 @@ AT_RUN_TIME: Final = 0
 WHEN_SPECIALIZED: Final = 1
 NOW: Final = 2
 
+NEVER: Final = 99
+"""Later than every SPIR-V version."""
+
 # Traits of a function, and of a module: what a pass may have to work on.
 NEEDS_LEGALIZING: Final = 1 << 0
 """It keeps resources or pointers in variables, or has operands that must turn out constant."""
@@ -122,6 +125,8 @@ class SpecOperation(Value):
         self.args = args
         self.literal = literal
         self.depth = depth
+        self.since: i64 = NEVER
+        """The first SPIR-V version that has it as a constant. Before that it is computed."""
         self.default: Constant | None = None
         """Its value when nothing is specialized, if that can be worked out."""
 

@@ -150,6 +150,12 @@ class SourceMap:
             at = self.parent(at)
         return at
 
+    def line_of(self, at: i64) -> tuple[str, int]:
+        """The path and line of `locate`, at less cost."""
+        at = self.outermost(at)
+        file = self.files[-1 - self._ranges[self._range_of(at) + 1]]
+        return file.presumed(file.physical_line(at - file.base))
+
     def spelling(self, at: i64) -> Location:
         """Where the token at `at` is written: for a macro's token, in the macro's definition."""
         while True:

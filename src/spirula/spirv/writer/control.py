@@ -1,0 +1,235 @@
+"""Writes the structured tree as SPIR-V's blocks, merges, branches and phis."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from spirula.ir import codes, ops
+from spirula.ir.annotations import RELAXED
+from spirula.ir.types import VOID
+from spirula.ir.values import Block, Call, If, Instruction, Loop, Phi, Switch, Undefined, Value
+from spirula.source import limits
+from spirula.spirv.writer.emitter import Emitter, Join
+from spirula.spirv.writer.words import begin, patch, put, write, write1, write2, write3
+
+_NO_ARGS: Final[list[Value]] = []
+_WORD: Final = 0xFFFF_FFFF
+
+
+def write_control(w: Emitter, instruction: Instruction) -> None:
+    op = instruction.op
+    args = instruction.args
+    if isinstance(instruction, Call):
+        type_id = w.declared.logical(instruction.type)
+        w.start_typed(instruction, codes.OP_FUNCTION_CALL, type_id, len(args) + 1)
+        put(w.code, w.function_id(instruction.function))
+        w.finish(args)
+    elif not op.effects & ops.TERMINATES:
+        _construct(w, instruction)
+    elif op is ops.RETURN:
+        write_return(w, args)
+    elif op is ops.YIELD:
+        _jump(w, w.yield_to, args)
+    elif op is ops.BREAK:
+        _jump(w, w.break_to, args)
+    elif op is ops.CONTINUE:
+        _jump(w, w.continue_to, args)
+    elif op is ops.REPEAT:
+        _jump(w, w.repeat_to, args)
+    else:
+        again, leave = w.repeat_to, w.break_to
+        assert again is not None
+        assert leave is not None
+        _arrive(w, again, args[1 : 1 + len(again.phis)])
+        _arrive(w, leave, args[1 + len(again.phis) :])
+        write3(w.code, codes.OP_BRANCH_CONDITIONAL, w.operand(args[0]), again.label, leave.label)
+        w.label = 0
+
+
+def write_return(w: Emitter, args: list[Value]) -> None:
+    """A function that ends with no value for its result gives an undefined one."""
+    result = w.function.result
+    if result is VOID:
+        begin(w.code, codes.OP_RETURN, 0)
+    else:
+        value = w.operand(args[0]) if args else w.declared.undefined(result)
+        write1(w.code, codes.OP_RETURN_VALUE, value)
+    w.label = 0
+
+
+def _construct(w: Emitter, instruction: Instruction) -> None:
+    w.depth += 1
+    w.out.check_count(w.depth, limits.NESTED_CONSTRUCTS, "levels of nested control flow")
+    if isinstance(instruction, If):
+        _if(w, instruction)
+    elif isinstance(instruction, Loop):
+        _loop(w, instruction)
+    elif isinstance(instruction, Switch):
+        _switch(w, instruction)
+    w.depth -= 1
+
+
+def _arrive(w: Emitter, join: Join, args: list[Value]) -> None:
+    join.is_reached = True
+    if join.phis:
+        if join.arrivals is None:
+            join.arrivals = []
+        arrival: list[int] = [w.operand(arg) for arg in args]
+        arrival.append(w.label)
+        join.arrivals.append(arrival)
+
+
+def _jump(w: Emitter, join: Join | None, args: list[Value]) -> None:
+    assert join is not None
+    _arrive(w, join, args)
+    write1(w.code, codes.OP_BRANCH, join.label)
+    w.label = 0
+
+
+def _enter(w: Emitter, join: Join) -> None:
+    """Go on at a join. One that nothing reaches ends at once, and so the rest is not written."""
+    w.open_block(join.label)
+    if not join.is_reached:
+        begin(w.code, codes.OP_UNREACHABLE, 0)
+        w.label = 0
+    elif join.arrivals is not None:
+        w.out.check_count(
+            len(join.arrivals), limits.INSTRUCTION_WORDS // 2 - 2, "ways to one place"
+        )
+        for position, phi in enumerate(join.phis):
+            _start_phi(w, phi, len(join.arrivals))
+            for arrival in join.arrivals:
+                put(w.code, arrival[position])
+                put(w.code, arrival[-1])
+
+
+def _start_phi(w: Emitter, phi: Phi, ways: i64) -> None:
+    w.start_typed(phi, codes.OP_PHI, w.declared.logical(phi.type), 2 * ways)
+    w.out.require_arithmetic(phi.type)
+    if phi.flags & RELAXED:
+        w.out.decorate(phi.id, codes.DECORATION_RELAXED_PRECISION)
+
+
+def _run(w: Emitter, block: Block, end: Join) -> None:
+    w.block(block)
+    if w.label != 0:
+        _jump(w, end, _NO_ARGS)
+
+
+def _if(w: Emitter, branch: If) -> None:
+    if _conditional_exit(w, branch):
+        return
+    out = w.out
+    condition = w.operand(branch.args[0])
+    then = out.new_id()
+    merge = Join(out.new_id(), branch.results)
+    otherwise = branch.otherwise
+    skips = not otherwise or otherwise[0].op is ops.YIELD
+    if skips:
+        _arrive(w, merge, otherwise[0].args if otherwise else _NO_ARGS)
+    alternative = merge.label if skips else out.new_id()
+    write2(w.code, codes.OP_SELECTION_MERGE, merge.label, branch.literal)
+    write3(w.code, codes.OP_BRANCH_CONDITIONAL, condition, then, alternative)
+    outer = w.yield_to
+    w.yield_to = merge
+    w.open_block(then)
+    _run(w, branch.then, merge)
+    if not skips:
+        w.open_block(alternative)
+        _run(w, otherwise, merge)
+    w.yield_to = outer
+    _enter(w, merge)
+
+
+def _conditional_exit(w: Emitter, branch: If) -> bool:
+    """An `If` that only leaves the loop needs no merge. That is the shape that drivers unroll."""
+    taken = branch.then or branch.otherwise
+    leave = w.break_to
+    if not taken or taken[0].op is not ops.BREAK or (branch.then and branch.otherwise):
+        return False
+    if leave is None or not w.breaks_loop or branch.literal or branch.results:
+        return False
+    _arrive(w, leave, taken[0].args)
+    stay = w.out.new_id()
+    first, second = (leave.label, stay) if branch.then else (stay, leave.label)
+    write3(w.code, codes.OP_BRANCH_CONDITIONAL, w.operand(branch.args[0]), first, second)
+    w.open_block(stay)
+    return True
+
+
+def _loop(w: Emitter, loop: Loop) -> None:
+    out = w.out
+    code = w.code
+    header = Join(out.new_id(), loop.phis)
+    body = out.new_id()
+    continuing = Join(out.new_id(), loop.continuing_phis)
+    merge = Join(out.new_id(), loop.results)
+    before = w.label
+    write1(code, codes.OP_BRANCH, header.label)
+    w.open_block(header.label)
+    holes: list[int] = []
+    for position, phi in enumerate(loop.phis):
+        _start_phi(w, phi, 2)
+        put(code, w.operand(loop.args[position]))
+        put(code, before)
+        holes.append(len(code))
+        put(code, 0)
+        put(code, 0)
+    hints = loop.hints or []
+    write(code, codes.OP_LOOP_MERGE, [merge.label, continuing.label, loop.literal, *hints])
+    write1(code, codes.OP_BRANCH, body)
+
+    outer = (w.break_to, w.continue_to, w.repeat_to, w.breaks_loop)
+    w.break_to, w.continue_to, w.repeat_to, w.breaks_loop = merge, continuing, header, True
+    w.open_block(body)
+    _run(w, loop.body, continuing)
+    if continuing.is_reached:
+        _enter(w, continuing)
+        _run(w, loop.continuing, header)
+    else:
+        w.open_block(continuing.label)
+        _jump(w, header, [Undefined(phi.type) for phi in loop.phis])
+    w.break_to, w.continue_to, w.repeat_to, w.breaks_loop = outer
+
+    if header.arrivals is not None:
+        back = header.arrivals[0]
+        for position, hole in enumerate(holes):
+            patch(code, hole, back[position])
+            patch(code, hole + 4, back[-1])
+    _enter(w, merge)
+
+
+def _switch(w: Emitter, switch: Switch) -> None:
+    out = w.out
+    selector = switch.args[0]
+    merge = Join(out.new_id(), switch.results)
+    joins: list[Join] = []
+    operands: list[int] = [w.operand(selector), 0]
+    labels: i64 = 0
+    for case in switch.cases:
+        join = Join(out.new_id(), case.phis)
+        joins.append(join)
+        _arrive(w, join, case.args)
+        if case.is_default:
+            operands[1] = join.label
+        for value in case.values:
+            labels += 1
+            operands.append(value & _WORD)
+            if selector.type.width == 64:
+                operands.append(value >> 32 & _WORD)
+            operands.append(join.label)
+    out.check_count(labels, limits.SWITCH_CASES, "cases in a switch")
+    write2(w.code, codes.OP_SELECTION_MERGE, merge.label, switch.literal)
+    write(w.code, codes.OP_SWITCH, operands)
+
+    outer = (w.break_to, w.yield_to, w.breaks_loop)
+    joins.append(merge)
+    w.break_to, w.breaks_loop = merge, False
+    for position, case in enumerate(switch.cases):
+        w.yield_to = joins[position + 1]
+        _enter(w, joins[position])
+        _run(w, case.body, joins[position + 1])
+    w.break_to, w.yield_to, w.breaks_loop = outer
+    _enter(w, merge)

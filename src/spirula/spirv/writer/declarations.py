@@ -1,0 +1,250 @@
+"""Declares constants, specialization constants and global variables, each when first needed."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.ir import codes, ops
+from spirula.ir.annotations import MEMORY, READ_ONLY, RELAXED, RESTRICT, UNSET, WRITE_ONLY
+from spirula.ir.scalars import to_bits
+from spirula.ir.types import (
+    ARRAY,
+    BOOLEAN,
+    FLOAT,
+    HAS_SMALL,
+    MATRIX,
+    REFERENCE,
+    SCALAR,
+    SIGNED,
+    Image,
+    Type,
+    without_arrays,
+)
+from spirula.ir.values import (
+    Constant,
+    Global,
+    SpecConstant,
+    SpecOperation,
+    Text,
+    Undefined,
+    Value,
+    zero,
+)
+from spirula.options import stages
+from spirula.source import limits
+from spirula.spirv.writer import decorations, requirements
+from spirula.spirv.writer.sections import Sections
+from spirula.spirv.writer.types import Types
+from spirula.spirv.writer.words import write, write2, write3, write4
+
+_WORD: Final = 0xFFFF_FFFF
+
+
+@final
+class Declarations(Types):
+    def __init__(self, out: Sections) -> None:
+        super().__init__(out)
+        self.variables: list[Global] = []
+        self._integers: dict[int, int] = {}
+        self._floats: dict[Type, dict[float, int]] = {}
+        self._composites: dict[tuple[int, ...], int] = {}
+        self._undefined: dict[int, int] = {}
+
+    def constant(self, value: Value) -> i64:
+        """The id of a value that belongs to no function."""
+        if value.id == 0:
+            if value.type.traits & HAS_SMALL:
+                self.out.require_arithmetic(value.type)
+            if isinstance(value, Constant):
+                value.id = (
+                    self._scalar(value) if value.type.kind == SCALAR else self._composite(value)
+                )
+            elif isinstance(value, Global):
+                self._variable(value)
+            elif isinstance(value, SpecConstant):
+                value.id = self._spec_constant(value)
+            elif isinstance(value, SpecOperation):
+                value.id = self._spec_operation(value)
+            elif isinstance(value, Text):
+                value.id = self.out.string(value.text)
+            else:
+                assert isinstance(value, Undefined), "a value is used before it is defined"
+                value.id = self.undefined(value.type)
+        return value.id
+
+    def undefined(self, type_: Type) -> i64:
+        type_id = self.logical(type_)
+        id_ = self._undefined.get(type_id)
+        if id_ is None:
+            id_ = self._undefined[type_id] = self.out.new_id()
+            write2(self.out.declarations, codes.OP_UNDEF, type_id, id_)
+        return id_
+
+    def _scalar(self, value: Constant) -> i64:
+        type_ = value.type
+        number = value.number
+        # A dictionary takes 0.0 and -0.0 for one key, and no NaN for itself.
+        if isinstance(number, float) and (number > 0.0 or number < 0.0):
+            floats = self._floats.get(type_)
+            if floats is None:
+                floats = self._floats[type_] = {}
+            id_ = floats.get(number)
+            if id_ is None:
+                id_ = floats[number] = self._literal(value, False)
+            return id_
+        bits = to_bits(number, type_) if type_.family == FLOAT else value.integer
+        key = bits * 512 + int(type_.index)
+        id_ = self._integers.get(key)
+        if id_ is None:
+            id_ = self._integers[key] = self._literal(value, False)
+        return id_
+
+    def _literal(self, value: Constant, specialized: bool) -> i64:
+        type_ = value.type
+        type_id = self.logical(type_)
+        id_ = self.out.new_id()
+        stream = self.out.declarations
+        shift = codes.OP_SPEC_CONSTANT - codes.OP_CONSTANT if specialized else 0
+        if type_.family == BOOLEAN:
+            opcode = codes.OP_CONSTANT_TRUE if value.number else codes.OP_CONSTANT_FALSE
+            write2(stream, opcode + shift, type_id, id_)
+            return id_
+        # A narrow signed integer fills its word with its sign.
+        bits = value.integer if type_.family == SIGNED else to_bits(value.number, type_)
+        if type_.width == 64:
+            write4(
+                stream, codes.OP_CONSTANT + shift, type_id, id_, bits & _WORD, bits >> 32 & _WORD
+            )
+        else:
+            write3(stream, codes.OP_CONSTANT + shift, type_id, id_, bits & _WORD)
+        return id_
+
+    def _composite(self, value: Constant) -> i64:
+        type_ = value.type
+        if type_.kind <= MATRIX and type_.count == 1:
+            return self.constant(value.part(0))
+        self.out.check_count(len(value.parts), limits.INSTRUCTION_WORDS - 3, "parts in a constant")
+        words: list[int] = [self.logical(type_), 0]
+        for part in value.parts:
+            words.append(self.constant(part))
+        key = tuple(words)
+        id_ = self._composites.get(key)
+        if id_ is None:
+            id_ = words[1] = self._composites[key] = self.out.new_id()
+            opcode = codes.OP_CONSTANT_COMPOSITE if value.parts else codes.OP_CONSTANT_NULL
+            write(self.out.declarations, opcode, words)
+        return id_
+
+    def _spec_constant(self, value: SpecConstant) -> i64:
+        id_ = self._literal(value.default, True)
+        self.out.name(id_, value.name)
+        self.out.decorate(id_, codes.DECORATION_SPEC_ID, value.spec_id)
+        return id_
+
+    def _spec_operation(self, value: SpecOperation) -> i64:
+        assert value.since <= self.out.version, "SPIR-V cannot have this as a constant"
+        op = value.op
+        operands: list[int] = [self.constant(arg) for arg in value.args]
+        opcode = op.opcode(value.args[0].type.family)
+        if op is ops.BITCAST:
+            opcode = codes.OP_I_ADD
+            operands.append(self.constant(zero(value.type)))
+        elif op is ops.SHUFFLE:
+            operands = [operands[0], operands[-1]]
+            operands += [value.literal >> 4 * n & 15 for n in range(value.type.count)]
+        elif op.literal_at != UNSET:
+            operands.append(value.literal)
+        self.out.check_count(len(operands), limits.INSTRUCTION_WORDS - 4, "parts in a constant")
+        head: list[int] = [self.logical(value.type), self.out.new_id()]
+        if op is ops.CONSTRUCT:
+            write(self.out.declarations, codes.OP_SPEC_CONSTANT_COMPOSITE, head + operands)
+        else:
+            write(self.out.declarations, codes.OP_SPEC_CONSTANT_OP, [*head, opcode, *operands])
+        return head[1]
+
+    def _variable(self, variable: Global) -> None:
+        out = self.out
+        type_ = variable.type.element
+        storage = variable.storage
+        if variable.counter is not None:
+            self.constant(variable.counter)
+        used_at = out.at
+        out.at = variable.at or used_at
+        if variable.layout is None:
+            pointee = self.logical(type_)
+        else:
+            pointee = self.buffer(type_, variable.layout, storage, member_qualifiers(variable))
+        self.require_storage(type_, storage)
+        pointer = self.pointer(pointee, storage)
+        initializer = 0 if variable.initializer is None else self.constant(variable.initializer)
+        variable.id = id_ = out.new_id()
+        written = self.buffer_storage if storage == codes.STORAGE_STORAGE_BUFFER else storage
+        if initializer:
+            write4(out.declarations, codes.OP_VARIABLE, pointer, id_, written, initializer)
+        else:
+            write3(out.declarations, codes.OP_VARIABLE, pointer, id_, written)
+        self.variables.append(variable)
+        out.check_count(len(self.variables), limits.GLOBAL_VARIABLES, "global variables")
+        out.name(id_, variable.name)
+        decorations.place(out, id_, variable.annotations)
+        decorations.qualify(out, id_, self._own_qualifiers(variable))
+        if variable.binding != UNSET:
+            self._bind(variable)
+        self.describe_aliasing(id_, type_, variable.annotations.qualifiers)
+        out.at = used_at
+
+    def _bind(self, variable: Global) -> None:
+        out = self.out
+        id_ = variable.id
+        out.decorate(id_, codes.DECORATION_DESCRIPTOR_SET, max(variable.set, 0))
+        out.decorate(id_, codes.DECORATION_BINDING, variable.binding)
+        if variable.attachment_index != UNSET:
+            out.decorate(id_, codes.DECORATION_INPUT_ATTACHMENT_INDEX, variable.attachment_index)
+        type_ = variable.type.element
+        if type_.kind == ARRAY and type_.count == 0:
+            out.require(codes.CAPABILITY_RUNTIME_DESCRIPTOR_ARRAY)
+        if variable.counter is not None:
+            out.require_extension("SPV_GOOGLE_hlsl_functionality1")
+            code = codes.DECORATION_COUNTER_BUFFER
+            write3(out.decorations, codes.OP_DECORATE_ID, id_, code, variable.counter.id)
+
+    def _own_qualifiers(self, variable: Global) -> i64:
+        """Those that SPIR-V allows on this variable, and those that it demands."""
+        qualifiers = variable.annotations.qualifiers | variable.flags & RELAXED
+        inner = without_arrays(variable.type.element)
+        if isinstance(inner, Image):
+            if not inner.storage or inner.dim == codes.DIM_SUBPASS_DATA:
+                qualifiers &= ~(READ_ONLY | WRITE_ONLY)
+        elif variable.storage != codes.STORAGE_STORAGE_BUFFER:
+            qualifiers &= ~MEMORY
+        if changes_while_running(self.out, variable) and not self.out.module.vulkan_memory_model:
+            self.out.decorate(variable.id, codes.DECORATION_VOLATILE)
+        return qualifiers
+
+    def describe_aliasing(self, id_: i64, content: Type, qualifiers: i64) -> None:
+        """A variable that holds a buffer's address must say whether others may hold it too."""
+        if without_arrays(content).kind == REFERENCE:
+            unique = qualifiers & RESTRICT
+            code = codes.DECORATION_RESTRICT_POINTER if unique else codes.DECORATION_ALIASED_POINTER
+            self.out.decorate(id_, code)
+
+
+def member_qualifiers(buffer: Global) -> i64:
+    """What a buffer's variable says of all its members. Drivers look for it on those."""
+    is_storage = buffer.storage == codes.STORAGE_STORAGE_BUFFER
+    return buffer.annotations.qualifiers & MEMORY if is_storage else 0
+
+
+def changes_while_running(out: Sections, variable: Global) -> bool:
+    """Whether it is a builtin input that Vulkan wants read as volatile."""
+    builtin = variable.annotations.builtin
+    if builtin == UNSET:
+        return False
+    if builtin == codes.BUILTIN_HELPER_INVOCATION:
+        return out.version >= 16
+    if builtin == codes.BUILTIN_RAY_TMAX_KHR:
+        return out.stage == stages.INTERSECTION
+    traces = codes.CAPABILITY_RAY_TRACING_KHR in out.capabilities and out.stage != stages.ANY_HIT
+    return traces and builtin in requirements.SUBGROUP_BUILTINS

@@ -1,0 +1,157 @@
+"""The state of writing a function's code, and the steps that every kind of instruction shares."""
+
+from __future__ import annotations
+
+from typing import final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
+from spirula.ir import codes
+from spirula.ir.annotations import RELAXED, UNSET
+from spirula.ir.types import HAS_SMALL, VOID
+from spirula.ir.values import Block, Function, Instruction, Local, Phi, SpecOperation, Value
+from spirula.source import limits
+from spirula.spirv.writer.declarations import Declarations
+from spirula.spirv.writer.words import begin, put, write1, write3
+
+
+@final
+class Join:
+    """A label that several jumps may lead to, and what each brings for its phis."""
+
+    def __init__(self, label: i64, phis: list[Phi]) -> None:
+        self.label = label
+        self.phis = phis
+        self.is_reached = False
+        self.arrivals: list[list[int]] | None = None
+        """For each jump, the ids of its arguments, and last the label that it came from."""
+
+
+class Emitter:
+    def __init__(self, declared: Declarations) -> None:
+        self.declared = declared
+        self.out = declared.out
+        self.code = BytesWriter()
+        """The current function, after its variables."""
+        self.prologue = BytesWriter()
+        """What is computed from specialization constants before the function's own code."""
+        self.computed: list[SpecOperation] = []
+        self.function = Function("", VOID)
+        self.pending: list[Function] = []
+        self.local_count: i64 = 0
+        self.label: i64 = 0
+        """The block being written, or 0 after a terminator."""
+        self.depth: i64 = 0
+        self.yield_to: Join | None = None
+        self.break_to: Join | None = None
+        self.continue_to: Join | None = None
+        self.repeat_to: Join | None = None
+        self.breaks_loop = False
+        self.line: i64 = 0
+        """The file and line that the current block was last said to be at."""
+        self._glsl: i64 = 0
+
+    def block(self, block: Block) -> None:
+        raise AssertionError
+
+    def instruction(self, instruction: Instruction) -> None:
+        raise AssertionError
+
+    def operand(self, value: Value) -> i64:
+        id_ = value.id
+        return id_ if id_ != 0 else self._first_use(value)
+
+    def _first_use(self, value: Value) -> i64:
+        if isinstance(value, Local):
+            return self._local(value)
+        if isinstance(value, SpecOperation) and value.since > self.out.version:
+            return self._compute(value)
+        return self.declared.constant(value)
+
+    def _local(self, variable: Local) -> i64:
+        out = self.out
+        content = variable.type.element
+        pointer = self.declared.pointer(self.declared.logical(content), codes.STORAGE_FUNCTION)
+        variable.id = id_ = out.new_id()
+        write3(out.functions, codes.OP_VARIABLE, pointer, id_, codes.STORAGE_FUNCTION)
+        out.name(id_, variable.name)
+        if variable.flags & RELAXED:
+            out.decorate(id_, codes.DECORATION_RELAXED_PRECISION)
+        if content.traits & HAS_SMALL:
+            out.require_arithmetic(content)
+        self.declared.describe_aliasing(id_, content, 0)
+        self.local_count += 1
+        out.check_count(self.local_count, limits.LOCAL_VARIABLES, "variables in a function")
+        return id_
+
+    def _compute(self, value: SpecOperation) -> i64:
+        for arg in value.args:
+            self.operand(arg)
+        instruction = Instruction(value.op, value.type, value.args, value.literal, self.out.at)
+        interrupted = self.code
+        self.code = self.prologue
+        self.instruction(instruction)
+        self.code = interrupted
+        self.computed.append(value)
+        value.id = instruction.id
+        return value.id
+
+    def function_id(self, function: Function) -> i64:
+        if function.id == 0:
+            function.id = self.out.new_id()
+            self.pending.append(function)
+        return function.id
+
+    def start(self, instruction: Instruction, opcode: i64, operands: i64) -> None:
+        """Write an instruction as far as its result. That many words must follow."""
+        code = self.code
+        if instruction.type is VOID:
+            begin(code, opcode, operands)
+            return
+        self.start_typed(instruction, opcode, self.declared.logical(instruction.type), operands)
+
+    def start_typed(self, result: Value, opcode: i64, type_id: i64, operands: i64) -> None:
+        code = self.code
+        begin(code, opcode, operands + 2)
+        put(code, type_id)
+        result.id = self.out.new_id()
+        put(code, result.id)
+
+    def finish(self, args: list[Value]) -> None:
+        code = self.code
+        for arg in args:
+            put(code, self.operand(arg))
+
+    def plain(self, instruction: Instruction, opcode: i64) -> None:
+        """Its arguments, with its literal among them if its operation has one."""
+        args = instruction.args
+        literal_at = instruction.op.literal_at
+        if literal_at == UNSET:
+            self.start(instruction, opcode, len(args))
+            self.finish(args)
+            return
+        count: i64 = len(args)
+        self.start(instruction, opcode, count + 1)
+        for position in range(count + 1):
+            if position == literal_at:
+                put(self.code, instruction.literal)
+            if position < count:
+                put(self.code, self.operand(args[position]))
+
+    def extended(self, instruction: Instruction, instruction_set: i64, number: i64) -> None:
+        type_id = self.declared.logical(instruction.type)
+        self.start_typed(instruction, codes.OP_EXT_INST, type_id, len(instruction.args) + 2)
+        put(self.code, instruction_set)
+        put(self.code, number)
+        self.finish(instruction.args)
+
+    def glsl(self) -> i64:
+        if self._glsl == 0:
+            self._glsl = self.out.instruction_set("GLSL.std.450")
+        return self._glsl
+
+    def open_block(self, label: i64) -> None:
+        write1(self.code, codes.OP_LABEL, label)
+        self.label = label
+        self.line = 0

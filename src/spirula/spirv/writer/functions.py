@@ -1,0 +1,193 @@
+"""Writes functions, one instruction after another."""
+
+from __future__ import annotations
+
+from typing import final
+
+from spirula.ir import codes, ops
+from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, RELAXED, RESTRICT
+from spirula.ir.traversal import root_of
+from spirula.ir.types import (
+    FLOAT,
+    HAS_EMPTY_STRUCT,
+    HAS_OPAQUE,
+    HAS_SMALL,
+    POINTER,
+    REFERENCE,
+    VOID,
+    Image,
+    Struct,
+    without_arrays,
+)
+from spirula.ir.values import USES_NON_UNIFORM, Block, Function, Instruction, Local, Parameter
+from spirula.source import limits
+from spirula.spirv.writer import decorations
+from spirula.spirv.writer.control import write_control, write_return
+from spirula.spirv.writer.debug import mark_line
+from spirula.spirv.writer.declarations import Declarations
+from spirula.spirv.writer.emitter import Emitter
+from spirula.spirv.writer.images import write_texel
+from spirula.spirv.writer.memory import write_access, write_load, write_store, written_index
+from spirula.spirv.writer.operations import opcode_of, write_atomic, write_composite, write_special
+from spirula.spirv.writer.words import begin, write1, write2, write4
+
+
+@final
+class FunctionWriter(Emitter):
+    def __init__(self, declared: Declarations) -> None:
+        super().__init__(declared)
+        out = declared.out
+        self._marks_lines = out.options.debug in ("lines", "full")
+        self._tracks_non_uniform = out.module.traits & USES_NON_UNIFORM != 0
+
+    def write_pending(self) -> None:
+        """Write the functions that have been given an id, and so all that they call."""
+        for function in self.pending:
+            self._function(function)
+        self.pending = []
+
+    def _function(self, function: Function) -> None:
+        out = self.out
+        stream = out.functions
+        out.at = function.at
+        out.check_count(len(function.parameters), limits.PARAMETERS, "parameters")
+        out.require_arithmetic(function.result)
+        result = self.declared.logical(function.result)
+        signature = self.declared.function(function.result, [p.type for p in function.parameters])
+        write4(stream, codes.OP_FUNCTION, result, function.id, function.control, signature)
+        out.name(function.id, function.name)
+        for parameter in function.parameters:
+            self._parameter(parameter)
+        self.function = function
+        self.local_count = 0
+        self.line = 0
+        self.label = out.new_id()
+        write1(stream, codes.OP_LABEL, self.label)
+        self.block(function.body)
+        if self.label != 0:
+            write_return(self, [])
+        if self.computed:
+            stream.write(self.prologue.getvalue())
+            self.prologue.truncate(0)
+            for value in self.computed:
+                value.id = 0
+            self.computed = []
+        stream.write(self.code.getvalue())
+        self.code.truncate(0)
+        begin(stream, codes.OP_FUNCTION_END, 0)
+
+    def _parameter(self, parameter: Parameter) -> None:
+        out = self.out
+        type_ = parameter.type
+        type_id = self.declared.logical(type_)
+        parameter.id = id_ = out.new_id()
+        write2(out.functions, codes.OP_FUNCTION_PARAMETER, type_id, id_)
+        out.name(id_, parameter.name)
+        content = type_.element if type_.kind == POINTER else type_
+        out.require_arithmetic(content)
+        qualifiers = parameter.flags & RELAXED
+        inner = without_arrays(content)
+        if type_.kind == POINTER:
+            self.declared.describe_aliasing(id_, content, parameter.qualifiers)
+            if isinstance(inner, Image) and inner.storage and inner.dim != codes.DIM_SUBPASS_DATA:
+                qualifiers |= parameter.qualifiers & MEMORY
+        elif inner.kind == REFERENCE:
+            unique = parameter.qualifiers & RESTRICT
+            out.decorate(id_, codes.DECORATION_RESTRICT if unique else codes.DECORATION_ALIASED)
+        decorations.qualify(out, id_, qualifiers)
+
+    def block(self, block: Block) -> None:
+        out = self.out
+        for instruction in block:
+            out.at = instruction.at
+            if self._marks_lines:
+                mark_line(self, instruction.at)
+            self.instruction(instruction)
+            if self.label == 0:
+                return
+
+    def instruction(self, instruction: Instruction) -> None:
+        op = instruction.op
+        form = op.form
+        if self._tracks_non_uniform:
+            _spread_non_uniform(instruction)
+        first_new = self.out.next_id
+        if op is ops.LOAD:
+            write_load(self, instruction)
+        elif op is ops.STORE:
+            write_store(self, instruction)
+        elif op is ops.ACCESS:
+            write_access(self, instruction)
+        elif form == ops.CONTROL:
+            write_control(self, instruction)
+        else:
+            self._operation(instruction)
+        # An instruction may turn out to be another name for an earlier value.
+        if instruction.flags != 0 and instruction.id >= first_new:
+            self._decorate(instruction)
+
+    def _operation(self, instruction: Instruction) -> None:
+        op = instruction.op
+        form = op.form
+        if op.capability != 0:
+            self.out.require(op.capability)
+        if form == ops.PLAIN:
+            self._plain(instruction)
+        elif form == ops.COMPOSITE:
+            write_composite(self, instruction)
+        elif form == ops.EXTENDED:
+            self.extended(instruction, self.glsl(), opcode_of(instruction))
+        elif form == ops.TEXEL:
+            write_texel(self, instruction)
+        elif form == ops.ATOMIC:
+            write_atomic(self, instruction)
+        else:
+            write_special(self, instruction)
+        args = instruction.args
+        if args and (instruction.type.traits | args[0].type.traits) & HAS_SMALL:
+            only_converts = op is ops.RESIZE or (
+                op is ops.TO_FLOAT and args[0].type.family == FLOAT
+            )
+            if not only_converts:
+                self.out.require_arithmetic(instruction.type)
+                self.out.require_arithmetic(args[0].type)
+
+    def _plain(self, instruction: Instruction) -> None:
+        op = instruction.op
+        if op is ops.ARRAY_LENGTH:
+            block = instruction.args[0].type.element
+            if block.traits & HAS_EMPTY_STRUCT and isinstance(block, Struct):
+                instruction.literal = written_index(block, instruction.literal)
+        self.plain(instruction, opcode_of(instruction))
+        if op.effects & ops.TERMINATES:
+            self.label = 0
+            if op is ops.TERMINATE:
+                self.out.require_extension("SPV_KHR_terminate_invocation", 16)
+        elif op is ops.IS_HELPER:
+            self.out.require_extension("SPV_EXT_demote_to_helper_invocation")
+
+    def _decorate(self, instruction: Instruction) -> None:
+        out = self.out
+        flags = instruction.flags
+        type_ = instruction.type
+        op = instruction.op
+        if type_ is VOID:
+            return
+        if flags & RELAXED:
+            out.decorate(instruction.id, codes.DECORATION_RELAXED_PRECISION)
+        if flags & PRECISE and type_.family == FLOAT and (op.form == ops.PLAIN or op is ops.FMA):
+            out.decorate(instruction.id, codes.DECORATION_NO_CONTRACTION)
+        names_resource = type_.kind == POINTER or type_.traits & HAS_OPAQUE != 0
+        if flags & NON_UNIFORM and (names_resource or op is ops.COPY):
+            out.decorate(instruction.id, codes.DECORATION_NON_UNIFORM)
+            out.require(codes.CAPABILITY_SHADER_NON_UNIFORM)
+
+
+def _spread_non_uniform(instruction: Instruction) -> None:
+    """What is computed from a non-uniform value, or loaded from where one was put, is one too."""
+    for arg in instruction.args:
+        instruction.flags |= arg.flags & NON_UNIFORM
+    if instruction.op is ops.STORE and instruction.args[1].flags & NON_UNIFORM:
+        variable = root_of(instruction.args[0])
+        if isinstance(variable, Local):
+            variable.flags |= NON_UNIFORM
