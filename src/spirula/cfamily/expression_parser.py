@@ -168,9 +168,7 @@ class ExpressionParser(TokenReader):
                 result = tree.Call(result.at, result, self.arguments())
             elif kind == tk.LEFT_BRACKET:
                 at = self.advance()
-                index = None if self.kind == tk.RIGHT_BRACKET else self.expression()
-                self.expect(tk.RIGHT_BRACKET)
-                result = tree.Index(at, result, index)
+                result = tree.Index(at, result, self.subscript())
             elif kind == tk.INCREMENT or kind == tk.DECREMENT:
                 result = tree.Increment(self.advance(), _stepping(kind), result, True)
             else:
@@ -178,6 +176,12 @@ class ExpressionParser(TokenReader):
             count += 1
             if count > 2 and self.depth + count > 2 * limits.NESTING:
                 self.too_deep("expressions")
+
+    def subscript(self) -> Expression | None:
+        """What follows a `[`."""
+        index = None if self.kind == tk.RIGHT_BRACKET else self.expression()
+        self.expect(tk.RIGHT_BRACKET)
+        return index
 
     def arguments(self) -> list[Expression]:
         self.advance()

@@ -67,6 +67,10 @@ class Headers:
         return header
 
     def _read(self, path: str, at: i64) -> Header | None:
+        reader = self._options.file_reader
+        if reader is not None:
+            data = reader(path)
+            return None if data is None else self._add(path, data)
         if not os.path.isfile(path):
             return None
         try:

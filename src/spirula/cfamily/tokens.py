@@ -30,6 +30,9 @@ DIRECTIVE: Final = 1
 STRAY: Final = 2
 MACRO_END: Final = 3
 PARAMETER: Final = 4
+# A parser may use two of them again, for a `>` or a `>>` that closes template arguments.
+CLOSE_ANGLE: Final = 3
+CLOSE_ANGLES: Final = 4
 
 LEFT_PAREN: Final = 5
 RIGHT_PAREN: Final = 6
@@ -131,7 +134,7 @@ _PUNCTUATION: Final = (
     "( ) [ ] { } ; , . : :: ? # ## ... ! ~ ++ -- + - * / % << >> & | ^ < > <= >= == != && || ^^ "
     "= += -= *= /= %= <<= >>= &= |= ^="
 )
-SPELLINGS: Final = ["", "#", "", "", "", *_PUNCTUATION.split()]
+SPELLINGS: Final = ["", "#", "", ">", ">>", *_PUNCTUATION.split()]
 """By kind, up to `LAST_ASSIGNMENT`."""
 
 
@@ -140,7 +143,7 @@ def _precedences() -> bytes:
     table = bytearray(KIND_COUNT)
     for level, operators in enumerate(levels, 1):
         for operator in operators.split():
-            table[SPELLINGS.index(operator)] = level
+            table[SPELLINGS.index(operator, PLUS)] = level
     return bytes(table)
 
 

@@ -1,0 +1,1 @@
+"""From HLSL text to its untyped tree."""

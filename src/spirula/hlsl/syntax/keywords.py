@@ -1,0 +1,131 @@
+"""HLSL's keywords and predefined macros, and the names of its own types."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from spirula.cfamily import tokens as tk
+from spirula.cfamily.rules import Rules
+from spirula.hlsl.syntax import modifiers
+from spirula.options import stages
+from spirula.options.record import Options
+
+CLASS: Final = 80
+ENUM: Final = 81
+TYPEDEF: Final = 82
+USING: Final = 83
+NAMESPACE: Final = 84
+TEMPLATE: Final = 85
+CONSTANT_BLOCK: Final = 86
+INTERFACE: Final = 87
+LAST_DECLARING: Final = 87
+OPERATOR: Final = 88
+SIZEOF: Final = 89
+
+SCALAR_NAMES: Final = (
+    "bool int uint dword half float double min16float min10float min16int min12int min16uint "
+    "int16_t uint16_t int32_t uint32_t int64_t uint64_t float16_t float32_t float64_t"
+).split()
+
+_TEXTURES: Final = "Buffer Texture1D Texture1DArray Texture2D Texture2DArray Texture3D".split()
+_WRITABLE: Final = [*_TEXTURES, "StructuredBuffer"]
+TEMPLATE_NAMES: Final = [
+    *[prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE],
+    *(
+        "vector matrix TextureCube TextureCubeArray Texture2DMS Texture2DMSArray RWTexture2DMS "
+        "RWTexture2DMSArray SubpassInput SubpassInputMS AppendStructuredBuffer "
+        "ConsumeStructuredBuffer ConstantBuffer TextureBuffer InputPatch OutputPatch PointStream "
+        "LineStream TriangleStream RayQuery"
+    ).split(),
+]
+OTHER_TYPE_NAMES: Final = (
+    "void string sampler SamplerState SamplerComparisonState ByteAddressBuffer RWByteAddressBuffer "
+    "RasterizerOrderedByteAddressBuffer RaytracingAccelerationStructure RayDesc "
+    "BuiltInTriangleIntersectionAttributes int8_t4_packed uint8_t4_packed RAY_FLAG "
+    "COMMITTED_STATUS CANDIDATE_TYPE"
+).split()
+
+
+def split_numeric_name(name: str) -> tuple[str, int, int]:
+    """`float2x3` is ("float", 2, 3), `float2` is ("float", 2, 0). No such type is ("", 0, 0)."""
+    scalar, rows, columns = name, 0, 0
+    if name[-1] in "1234":
+        if len(name) > 3 and name[-2] == "x" and name[-3] in "1234":
+            scalar, rows, columns = name[:-3], int(name[-3]), int(name[-1])
+        else:
+            scalar, rows = name[:-1], int(name[-1])
+    return (scalar, rows, columns) if scalar in SCALAR_NAMES else ("", 0, 0)
+
+
+_STAGE_NUMBERS: Final = {
+    "PIXEL": (stages.FRAGMENT, 0),
+    "VERTEX": (stages.VERTEX, 1),
+    "GEOMETRY": (stages.GEOMETRY, 2),
+    "HULL": (stages.TESS_CONTROL, 3),
+    "DOMAIN": (stages.TESS_EVALUATION, 4),
+    "COMPUTE": (stages.COMPUTE, 5),
+    "LIBRARY": ("", 6),
+    "MESH": (stages.MESH, 13),
+    "AMPLIFICATION": (stages.TASK, 14),
+}
+_FIXED_MACROS: Final = {
+    "__hlsl_dx_compiler": 1,
+    "__spirv__": 1,
+    "__DXC_VERSION_MAJOR": 1,
+    "__DXC_VERSION_MINOR": 8,
+    "__SPIRV_MAJOR_VERSION__": 1,
+    **{f"__SHADER_STAGE_{name}": number for name, (_, number) in _STAGE_NUMBERS.items()},
+}
+_VARYING_MACROS: Final = (
+    "__HLSL_VERSION __HLSL_ENABLE_16_BIT __SHADER_TARGET_STAGE __SHADER_TARGET_MAJOR "
+    "__SHADER_TARGET_MINOR __SPIRV_MINOR_VERSION__"
+).split()
+
+_KEYWORDS: Final[dict[str, int]] = {
+    **tk.KEYWORDS,
+    **dict.fromkeys(modifiers.KEYWORDS, tk.QUALIFIER),
+    **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS], tk.PREDEFINED),
+    "class": CLASS,
+    "enum": ENUM,
+    "typedef": TYPEDEF,
+    "using": USING,
+    "namespace": NAMESPACE,
+    "template": TEMPLATE,
+    "cbuffer": CONSTANT_BLOCK,
+    "tbuffer": CONSTANT_BLOCK,
+    "interface": INTERFACE,
+    "operator": OPERATOR,
+    "sizeof": SIZEOF,
+}
+
+
+def follows_glslang(options: Options) -> bool:
+    """Whether the shader is in glslang's dialect, and gets its bindings, locations and packing."""
+    return options.dialect == "glslang" or options.dialect == "glslc"
+
+
+@final
+class HlslRules(Rules):
+    def __init__(self, options: Options) -> None:
+        super().__init__(_KEYWORDS)
+        self._options = options
+        if follows_glslang(options):
+            self.own_directives = ["pragma", "version", "extension"]
+            self.numbered_files = True
+
+    def predefined(self, name: str) -> str | None:
+        options = self._options
+        if follows_glslang(options):
+            return None
+        if name == "__HLSL_ENABLE_16_BIT":
+            return "1" if options.enable_16bit_types else None
+        by_stage = dict(_STAGE_NUMBERS.values())
+        macros = {
+            **_FIXED_MACROS,
+            "__HLSL_VERSION": options.hlsl_version,
+            "__SHADER_TARGET_STAGE": by_stage.get(options.stage or "", by_stage[""]),
+            "__SHADER_TARGET_MAJOR": options.shader_model // 10,
+            "__SHADER_TARGET_MINOR": options.shader_model % 10,
+            "__SPIRV_MINOR_VERSION__": options.target.spirv % 10,
+        }
+        return str(macros[name])

@@ -1,0 +1,421 @@
+"""The grammar of HLSL's declarations."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.cfamily import tokens as tk
+from spirula.cfamily.preprocessor import Preprocessed
+from spirula.cfamily.tree import (
+    NO_ATTRIBUTES,
+    Attribute,
+    Block,
+    DeclaredCondition,
+    Expression,
+    Name,
+    Statement,
+)
+from spirula.hlsl.syntax import keywords as kw
+from spirula.hlsl.syntax import tree
+from spirula.hlsl.syntax.expression_parser import GENERIC, GENERIC_TYPE, PLAIN, TYPE, NameParser
+from spirula.hlsl.syntax.tree import Declarator, Path, Suffixes, TypeName, Variables
+from spirula.source.report import Report
+from spirula.source.symbols import Symbol, SymbolTable
+
+_EFFECT_WORDS: Final = ["technique", "technique10", "technique11", "fxgroup"]
+_ACCESS_WORDS: Final = ["public", "private", "protected"]
+_REGISTER_BYTES: Final = 16
+
+
+def parse(preprocessed: Preprocessed, table: SymbolTable, report: Report) -> list[Statement]:
+    return _Parser(preprocessed, table, report).translation_unit()
+
+
+@final
+class _Parser(NameParser):
+    def __init__(self, preprocessed: Preprocessed, table: SymbolTable, report: Report) -> None:
+        super().__init__(preprocessed, table, report)
+        self._in_function = False
+        self._in_template = False
+        """The next name to be declared is a template's."""
+
+    def starts_declaration(self) -> bool:
+        kind = self.kind
+        if kind != tk.IDENTIFIER and kind != tk.SCOPE:
+            return kind >= tk.STRUCT and kind <= kw.LAST_DECLARING
+        following = self.peek()
+        if following >= tk.IDENTIFIER:
+            return True
+        if following == tk.LEFT_PAREN:
+            return self._is_static_assert()
+        if following != tk.LESS and following != tk.SCOPE:
+            return False
+        end = self.after_path(self.index)
+        return end >= 0 and self.kind_at(end >> 1) >= tk.IDENTIFIER
+
+    def _is_static_assert(self) -> bool:
+        return self.kind == tk.IDENTIFIER and self.symbol().name in ("_Static_assert", "static_assert")
+
+    def declared_condition(self) -> Expression:
+        variables = Variables(self.at(), NO_ATTRIBUTES, self.type_name())
+        declarator = Declarator(self.at(), self.name())
+        self.expect(tk.ASSIGN)
+        declarator.initializer = self.initializer()
+        variables.declarators.append(declarator)
+        return DeclaredCondition(variables.at, variables, Name(declarator.at, declarator.name))
+
+    def declaration(self, attributes: list[Attribute]) -> Statement:
+        kind = self.kind
+        if kind == tk.IDENTIFIER:
+            if self.role(self.symbol()) == PLAIN:
+                oddity = self._oddity()
+                if oddity is not None:
+                    return oddity
+        elif kind == kw.TEMPLATE:
+            return self._template(attributes)
+        elif kind == kw.NAMESPACE:
+            return self._namespace()
+        elif kind == kw.USING:
+            return self._using()
+        elif kind == kw.OPERATOR:
+            path = self.path()
+            return self._function(attributes, self.type_name(), path)
+        is_typedef = self.accept(kw.TYPEDEF)
+        if self.kind == tk.IDENTIFIER and not self.is_modifier(self.index):
+            type_name = self.type_name()
+        else:
+            type_name = TypeName(self.at(), 0, Path(self.at(), None, self.nameless))
+            self.read_modifiers(type_name)
+            if type_name.attributes:
+                attributes = attributes + type_name.attributes
+            if self.kind == kw.CONSTANT_BLOCK:
+                return self._constant_block(attributes, type_name.modifiers)
+            self.read_type(type_name)
+            while self.kind == tk.QUALIFIER:
+                self.read_modifier(type_name)
+        variables = Variables(type_name.at, attributes, type_name)
+        variables.is_typedef = is_typedef
+        return self._after_type_name(variables)
+
+    def _after_type_name(self, variables: Variables) -> Statement:
+        if self.accept(tk.SEMICOLON):
+            return variables
+        while True:
+            if self._in_template and self.kind == tk.IDENTIFIER and self.peek() != tk.SCOPE:
+                self.publish(self.symbol(), GENERIC)
+            self._in_template = False
+            following = self.peek()
+            if self.kind == tk.IDENTIFIER and following != tk.LEFT_PAREN and following != tk.SCOPE:
+                if following == tk.LESS and self.role(self.symbol()) == GENERIC:
+                    return self._function(variables.attributes, variables.type_name, self.path())
+                declarator = Declarator(self.at(), self.name())
+            else:
+                path = self.path()
+                if self.kind == tk.LEFT_PAREN and not variables.declarators:
+                    return self._function(variables.attributes, variables.type_name, path)
+                declarator = Declarator(path.at, path.symbol)
+                declarator.scope = path.scope
+            if variables.is_typedef:
+                self._declare_type(declarator.name, TYPE)
+            elif self._in_function:
+                self.shadow(declarator.name, PLAIN)
+            variables.declarators.append(self._complete(declarator))
+            if not self.accept(tk.COMMA):
+                self.end_statement()
+                return variables
+
+    def _declare_type(self, symbol: Symbol, role: i64) -> None:
+        if self._in_function:
+            self.shadow(symbol, role)
+        else:
+            self.publish(symbol, role)
+
+    def _oddity(self) -> Statement | None:
+        """What starts with a word that is no keyword. Effects are read, and mean nothing."""
+        at = self.at()
+        name = self.symbol().name
+        if self._is_static_assert():
+            self.advance()
+            statement = tree.StaticAssert(at, self.arguments())
+            self.end_statement()
+            return statement
+        if name in _ACCESS_WORDS and self.peek() == tk.COLON:
+            self.seek(self.index + 2)
+            return Block(at, [], at)
+        if name.lower() in _EFFECT_WORDS and not self._in_function:
+            while self.kind != tk.LEFT_BRACE and self.kind != tk.END:
+                self.advance()
+            self._skip_effect()
+            return Block(at, [], at)
+        return None
+
+    def _skip_effect(self) -> None:
+        self.report.warning(self.at(), "the syntax of effects is ignored", "effects-syntax")
+        if self.kind != tk.LESS:
+            self.seek(self.after_brackets(self.index))
+            return
+        depth: i64 = 0
+        while self.kind != tk.END:
+            depth += (1 if self.kind == tk.LESS else 0) - (1 if self.kind == tk.GREATER else 0)
+            self.advance()
+            if depth == 0:
+                return
+
+    def _complete(self, declarator: Declarator) -> Declarator:
+        """What follows a declared name."""
+        declarator.dimensions = self.dimensions()
+        declarator.suffixes = self._suffixes()
+        if self.accept(tk.ASSIGN):
+            if self.peek() == tk.LEFT_BRACE and self.kind == tk.IDENTIFIER:
+                self.advance()
+                self._skip_effect()
+            else:
+                declarator.initializer = self.initializer()
+        elif self.kind == tk.LEFT_BRACE and not self._in_function:
+            self._skip_effect()
+        return declarator
+
+    def _suffixes(self) -> Suffixes | None:
+        if self.kind != tk.COLON and self.kind != tk.LESS:
+            return None
+        suffixes = Suffixes(self.at())
+        while self.accept(tk.COLON):
+            following = self.peek()
+            if self.kind < tk.IDENTIFIER or (tk.PLUS <= following <= tk.CARET):
+                suffixes.bits = self.assignment()
+            elif following != tk.LEFT_PAREN:
+                suffixes.at = self.at()
+                suffixes.semantic = self.symbol().name
+                suffixes.bits = Name(self.at(), self.word())
+            elif self.symbol().name.lower() == "register":
+                suffixes.register = self._register(suffixes.register)
+            elif self.symbol().name.lower() == "packoffset":
+                suffixes.packed_offset = self._packed_offset()
+            elif self.symbol().name == "layout":
+                suffixes.attributes = self.layout()
+            elif self.symbol().name in ("read", "write"):
+                self.seek(self.after_brackets(self.index + 1))
+            else:
+                self.expected("a semantic, 'register' or 'packoffset'")
+        if self.kind == tk.LESS:
+            self._skip_effect()
+        return suffixes
+
+    def _register(self, earlier: tree.Register | None) -> tree.Register | None:
+        """Of several, the one that names no profile counts."""
+        register = tree.Register(self.advance())
+        self.advance()
+        has_profile = False
+        while True:
+            at = self.at()
+            word = self.word().name.lower()
+            if word.startswith("space") and word[5:].isdecimal() and len(word) < 15:
+                register.space = int(word[5:])
+            elif word[0] in "bcistu" and (word[1:] or "0").isdecimal() and len(word) < 11:
+                register.letter = word[0]
+                register.number = int(word[1:] or "0")
+                if self.accept(tk.LEFT_BRACKET):
+                    if self.kind != tk.SMALL_INTEGER:
+                        self.expected("a number")
+                    register.number += tk.payload_of(self.token)
+                    self.advance()
+                    self.expect(tk.RIGHT_BRACKET)
+            elif self.kind == tk.COMMA and not register.letter:
+                has_profile = True
+            else:
+                self.fail(at, f"'{word}' is not a register, such as 't0', or a space")
+            if not self.accept(tk.COMMA):
+                break
+        self.expect(tk.RIGHT_PAREN)
+        return earlier if has_profile and earlier is not None else register
+
+    def _packed_offset(self) -> int:
+        self.seek(self.index + 2)
+        at = self.at()
+        word = self.word().name.lower()
+        component = self.name().name if self.accept(tk.DOT) else "x"
+        number = word[1:] or "0"
+        position = "xyzwrgba".find(component) if len(component) == 1 else -1
+        if word[0] != "c" or not number.isdecimal() or len(number) > 8 or position < 0:
+            self.fail(at, "expected an offset such as 'c2' or 'c2.y'")
+        self.expect(tk.RIGHT_PAREN)
+        return int(number) * _REGISTER_BYTES + position % 4 * 4
+
+    def _function(self, attributes: list[Attribute], result: TypeName, path: Path) -> Statement:
+        function = tree.Function(path.at, attributes, result, path)
+        was_in_function = self._in_function
+        mark = self.open_scope()
+        self._in_template = False
+        self._in_function = True
+        try:
+            self._parameters(function)
+            if self.kind == tk.QUALIFIER and self.symbol().name == "const":
+                function.is_const = True
+                self.advance()
+            function.suffixes = self._suffixes()
+            if self.kind == tk.LEFT_BRACE:
+                if was_in_function:
+                    self.fail(path.at, "a function cannot be defined inside another")
+                function.body = self.block()
+            else:
+                self.end_statement()
+        finally:
+            self._in_function = was_in_function
+            self.close_scope(mark)
+        return function
+
+    def _parameters(self, function: tree.Function) -> None:
+        self.expect(tk.LEFT_PAREN)
+        is_lone = self.kind == tk.IDENTIFIER and self.peek() == tk.RIGHT_PAREN
+        if is_lone and self.symbol().name == "void":
+            self.advance()
+        elif self.kind != tk.RIGHT_PAREN:
+            function.parameters.append(self._parameter())
+            while self.accept(tk.COMMA):
+                function.parameters.append(self._parameter())
+        self.expect(tk.RIGHT_PAREN)
+
+    def _parameter(self) -> tree.Parameter:
+        type_name = self.type_name()
+        at = self.at()
+        declarator = Declarator(at, self.name() if self.kind >= tk.IDENTIFIER else self.nameless)
+        self.shadow(declarator.name, PLAIN)
+        return tree.Parameter(at, type_name.attributes, type_name, self._complete(declarator))
+
+    def _members(self) -> list[Statement]:
+        self.expect(tk.LEFT_BRACE)
+        self.enter_block()
+        members = self.sequence(True)
+        self.block_depth -= 1
+        self.expect(tk.RIGHT_BRACE)
+        return members
+
+    def type_definition(self, type_name: TypeName) -> Statement | None:
+        kind = self.kind
+        at = self.advance()
+        if kind == kw.ENUM:
+            return self._enumeration(type_name)
+        self.attributes()
+        if self.kind == tk.IDENTIFIER:
+            if self.peek() != tk.IDENTIFIER:
+                self._declare_type(self.symbol(), GENERIC_TYPE if self._in_template else TYPE)
+            type_name.path = self.path()
+            at = type_name.path.at
+        self._in_template = False
+        structure = tree.Structure(at, type_name.path)
+        structure.is_interface = kind == kw.INTERFACE
+        if self.accept(tk.COLON):
+            structure.bases.append(self._base())
+            while self.accept(tk.COMMA):
+                structure.bases.append(self._base())
+        elif self.kind != tk.LEFT_BRACE and type_name.path.symbol is not self.nameless:
+            return structure if self.kind == tk.SEMICOLON else None
+        was_in_function = self._in_function
+        self._in_function = False
+        try:
+            structure.members = self._members()
+        finally:
+            self._in_function = was_in_function
+        return structure
+
+    def _base(self) -> Path:
+        if self.kind == tk.IDENTIFIER and self.symbol().name in _ACCESS_WORDS:
+            self.advance()
+        return self.path()
+
+    def _enumeration(self, type_name: TypeName) -> Statement | None:
+        is_scoped = self.accept(kw.CLASS) or self.accept(tk.STRUCT)
+        if self.kind == tk.IDENTIFIER:
+            self._declare_type(self.symbol(), TYPE)
+            type_name.path = self.path()
+        if self.kind == tk.IDENTIFIER:
+            return None
+        enumeration = tree.Enumeration(type_name.path.at, type_name.path.symbol, is_scoped)
+        if self.accept(tk.COLON):
+            enumeration.underlying = self.type_name()
+        self.expect(tk.LEFT_BRACE)
+        while self.kind != tk.RIGHT_BRACE:
+            enumerator = Declarator(self.at(), self.name())
+            if self.accept(tk.ASSIGN):
+                enumerator.initializer = self.assignment()
+            enumeration.enumerators.append(enumerator)
+            if not self.accept(tk.COMMA):
+                break
+        self.expect(tk.RIGHT_BRACE)
+        return enumeration
+
+    def _constant_block(self, attributes: list[Attribute], modifiers: i64) -> Statement:
+        is_texture = self.symbol().name == "tbuffer"
+        self.advance()
+        at = self.at()
+        name = self.name() if self.kind == tk.IDENTIFIER else self.nameless
+        block = tree.ConstantBlock(at, attributes, name, is_texture)
+        block.modifiers = modifiers
+        block.suffixes = self._suffixes()
+        block.members = self._members()
+        return block
+
+    def _namespace(self) -> Statement:
+        at = self.advance()
+        name = self.name() if self.kind == tk.IDENTIFIER else self.nameless
+        return tree.Namespace(at, name, self._members())
+
+    def _using(self) -> Statement:
+        at = self.advance()
+        statement: Statement
+        if self.peek() == tk.ASSIGN:
+            declarator = Declarator(self.at(), self.name())
+            self._declare_type(declarator.name, GENERIC_TYPE if self._in_template else TYPE)
+            self._in_template = False
+            self.advance()
+            statement = Variables(at, NO_ATTRIBUTES, self.abstract_type())
+            statement.is_typedef = True
+            statement.declarators.append(declarator)
+        else:
+            is_namespace = self.accept(kw.NAMESPACE)
+            statement = tree.Using(at, self.path(), is_namespace)
+        self.end_statement()
+        return statement
+
+    def _template(self, attributes: list[Attribute]) -> Statement:
+        at = self.advance()
+        if self.kind != tk.LESS:
+            # An explicit instantiation asks for nothing that a use would not.
+            self.declaration(attributes)
+            return Block(at, [], at)
+        if not self.open_angle():
+            self.expected("template parameters")
+        self.enter_block()
+        mark = self.open_scope()
+        parameters: list[tree.TemplateParameter] = []
+        try:
+            while self.kind != tk.CLOSE_ANGLE:
+                parameters.append(self._template_parameter())
+                if not self.accept(tk.COMMA):
+                    break
+            self.close_angle()
+            self._in_template = True
+            subject = self.declaration(attributes + self.attributes())
+        finally:
+            self._in_template = False
+            self.close_scope(mark)
+        self.block_depth -= 1
+        return tree.Template(at, parameters, subject)
+
+    def _template_parameter(self) -> tree.TemplateParameter:
+        at = self.at()
+        is_typename = self.kind == tk.QUALIFIER and self.symbol().name == "typename"
+        type_name: TypeName | None = None
+        after_name = self.kind_at(self.index + 2)
+        if self.kind == kw.CLASS or (is_typename and after_name not in (tk.SCOPE, tk.LESS)):
+            self.advance()
+        else:
+            type_name = self.type_name()
+        name = self.name() if self.kind == tk.IDENTIFIER else self.nameless
+        self.shadow(name, TYPE if type_name is None else PLAIN)
+        parameter = tree.TemplateParameter(at, name, type_name)
+        if self.accept(tk.ASSIGN):
+            parameter.default = self.type_or_expression()
+        return parameter
