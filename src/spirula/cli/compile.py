@@ -31,6 +31,8 @@ def run(argv: list[str]) -> int:
     files = [path for path in destinations.values() if path != steps.STANDARD_STREAM]
     if len(set(files)) < len(files):
         parser.error("two inputs would be written to one file: give -o a folder, or rename one")
+    for path in set(files) & destinations.keys():
+        parser.error(f"the output would overwrite the input '{path}'")
     rules: list[str] = []
 
     def compile_one(path: str) -> None:
@@ -63,6 +65,7 @@ def _spell(spirv: bytes, emit: str, path: str) -> str | bytes:
     if emit == "asm":
         return formats.assembly(spirv)
     if emit == "c-header":
-        name = re.sub(r"[^A-Za-z0-9]|^(?=\d)", "_", os.path.basename(path))
-        return formats.word_header(spirv, f"{name}_spv", "static const")
+        name = re.sub(r"[^A-Za-z0-9]", "_", os.path.basename(path))
+        prefix = "" if name[:1].isalpha() else "v"
+        return formats.word_header(spirv, f"{prefix}{name}_spv", "static const")
     return spirv

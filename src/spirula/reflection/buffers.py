@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spirula.options.values import suggestion
-from spirula.reflection.datatypes import Array, DataType, Numeric, Struct, open_tail
+from spirula.reflection.datatypes import Array, DataType, Numeric, Struct, extent, open_tail
 from spirula.reflection.dtypes import buffer_dtype, scalar_dtype
 
 if TYPE_CHECKING:
@@ -207,7 +207,7 @@ def _describe(value: object) -> str:
 def unpack(resource: Resource, data: bytes | bytearray | memoryview) -> Any:
     buffer = memoryview(data).cast("B")
     tail = open_tail(resource.type)
-    needed = tail[0] if tail else resource.type.size
+    needed = tail[0] if tail else extent(resource.type)
     if len(buffer) < needed:
         raise ValueError(f"{resource.name}: expected at least {needed} bytes, found {len(buffer)}")
     length = (len(buffer) - tail[0]) // max(1, tail[1].stride) if tail else 0
