@@ -90,7 +90,7 @@ def extensions():
         opt_level=os.environ.get("SPIRULA_OPT_LEVEL", "1"),
         debug_level="0",
         multi_file=True,
-        group_name="spirula.native",
+        group_name="spirula",
     )
 
 

@@ -91,7 +91,7 @@ def write_project(folder, count):
         "material.frag": MATERIAL.format(layers=layers, calls=calls),
         "common.glsl": COMMON,
         "fog.glsl": FOG,
-        "spirula.toml": f'[[shader]]\nsource = "material.frag"\npermutations = {{ {permutations} }}',
+        "spirula.toml": f'[[shader]]\nsource = "*.frag"\npermutations = {{ {permutations} }}',
     }
     folder.mkdir()
     for name, text in files.items():
