@@ -20,7 +20,7 @@ from spirula.reflection.dtypes import buffer_dtype, scalar_dtype
 if TYPE_CHECKING:
     from spirula.reflection.model import Resource
 
-_CHUNK_BYTES = 1 << 18
+_CHUNK_BYTES = 1 << 20
 """Copying one member after another into this many bytes stays in the processor's cache."""
 
 
@@ -94,8 +94,7 @@ class _Packer:
     def _store_array(self, region: _Region, type_: Array, value: Any, path: str) -> None:
         length = (self._length if type_ is self._tail else None) or type_.length or 0
         try:
-            for start, part in _chunks(value, length, type_.stride, region):
-                count = length if part is value else len(part)
+            for start, count, part in _chunks(value, length, type_, region):
                 elements = region.moved(start * type_.stride).repeated((count,), (type_.stride,))
                 self.store(elements, type_.element, part, path)
         except ValueError:
@@ -126,13 +125,26 @@ class _Packer:
             self.store(place, member.type, columns[member.name], f"{path}.{member.name}")
 
 
-def _chunks(value: Any, length: int, stride: int, region: _Region) -> list[tuple[int, Any]]:
-    """A long NumPy array of structs in pieces, each with the index at which it starts."""
-    is_records = isinstance(value, np.ndarray) and value.dtype.names
-    if region.shape or not is_records or value.shape[:1] != (length,):
-        return [(0, value)]
-    step = max(1, _CHUNK_BYTES // max(1, stride))
-    return [(start, value[start : start + step]) for start in range(0, length, step)]
+def _chunks(value: Any, length: int, type_: Array, region: _Region) -> list[tuple[int, int, Any]]:
+    """Long NumPy arrays in pieces, each with the index at which it starts and its length."""
+    arrays = list(value.values()) if isinstance(value, Mapping) else [value]
+    are_whole = all(isinstance(each, np.ndarray) and each.shape[:1] == (length,) for each in arrays)
+    step = max(1, _CHUNK_BYTES // max(1, type_.stride))
+    if region.shape or not are_whole or length <= step or _has_layout_of(type_, value):
+        return [(0, length, value)]
+    pieces = []
+    for start in range(0, length, step):
+        parts = [each[start : start + step] for each in arrays]
+        part = dict(zip(value, parts, strict=True)) if isinstance(value, Mapping) else parts[0]
+        pieces.append((start, min(step, length - start), part))
+    return pieces
+
+
+def _has_layout_of(array: Array, value: Any) -> bool:
+    if not isinstance(value, np.ndarray):
+        return False
+    element = buffer_dtype(array.element, None, array.stride)
+    return bool(element == np.dtype((value.dtype, value.shape[1:])))
 
 
 def _is_sequence(value: object) -> bool:
