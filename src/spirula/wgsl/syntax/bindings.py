@@ -6,6 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from spirula.front.scopes import Scopes
 from spirula.source.report import Report
 from spirula.source.symbols import Meaning, Symbol
 
@@ -45,12 +46,11 @@ class Use:
 
 
 @final
-class Scopes:
+class Resolver:
     def __init__(self, report: Report) -> None:
         self.has_forward_use = False
         self._report = report
-        self._locals: list[Binding] = []
-        self._depth: i64 = 0
+        self.scopes = Scopes()
         self._uses: list[Use] = []
         self._declaration_start: i64 = 0
 
@@ -75,13 +75,9 @@ class Scopes:
 
     def declare_local(self, at: i64, symbol: Symbol, kind: i64) -> Binding:
         binding = Binding(at, symbol, kind)
-        earlier = symbol.meaning
-        if isinstance(earlier, Binding) and earlier.depth == self._depth:
+        earlier = self.scopes.declare(symbol, binding)
+        if isinstance(earlier, Binding):
             self._refuse_twin(at, earlier)
-        binding.depth = self._depth
-        binding.shadowed = earlier
-        symbol.meaning = binding
-        self._locals.append(binding)
         return binding
 
     def resolve(self, at: i64, symbol: Symbol) -> Binding:
@@ -93,28 +89,19 @@ class Scopes:
         binding.last_use = at
         return binding
 
-    def enter(self) -> None:
-        self._depth += 1
-
-    def leave(self) -> None:
-        self.leave_to(self._depth - 1)
-
-    def depth(self) -> i64:
-        return self._depth
-
     def leave_to(self, depth: i64) -> None:
-        self._depth = depth
-        declared = self._locals
-        while declared and declared[-1].depth > depth:
-            binding = declared.pop()
-            binding.symbol.meaning = binding.shadowed
+        while self.scopes.depth > depth:
+            self.scopes.leave()
 
     def declared_after(self, at: i64) -> list[Binding]:
         """The local names in scope that were declared after `at`."""
-        first = len(self._locals)
-        while first > 0 and self._locals[first - 1].at > at:
-            first -= 1
-        return self._locals[first:]
+        later: list[Binding] = []
+        for symbol in reversed(self.scopes.visible()):
+            binding = symbol.meaning
+            if not isinstance(binding, Binding) or binding.at < at:
+                break
+            later.append(binding)
+        return later
 
     def _refuse_twin(self, at: i64, earlier: Binding) -> None:
         error = self._report.error(at, f"'{earlier.symbol.name}' is already declared in this scope")

@@ -11,7 +11,7 @@ from spirula.source.files import NOWHERE, SourceFile
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol
 from spirula.wgsl.syntax import tokens as t
-from spirula.wgsl.syntax.bindings import Scopes
+from spirula.wgsl.syntax.bindings import Resolver
 from spirula.wgsl.syntax.lexer import Lexer
 from spirula.wgsl.syntax.tree import Unit, Word
 
@@ -27,7 +27,8 @@ class Cursor:
     def __init__(self, file: SourceFile, report: Report) -> None:
         lexer = Lexer(file, report)
         self.report = report
-        self.scopes = Scopes(report)
+        self.names = Resolver(report)
+        self.scopes = self.names.scopes
         self.unit = Unit()
         self.first_continue: i64 = NOWHERE
         """The first `continue` of the innermost loop."""

@@ -11,6 +11,7 @@ from typing import Final, NoReturn, final
 from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
+from spirula.source.characters import stray_character
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol, SymbolTable, mix
@@ -246,14 +247,7 @@ class Lexer:
             i += 1
 
     def _refuse_character(self, i: i64) -> NoReturn:
-        from unicodedata import name
-
-        character = self._character(i)
-        if character.isascii() and character.isprintable():
-            shown = f"'{character}'"
-        else:
-            shown = f"U+{ord(character):04X} ({name(character, 'control character').lower()})"
-        self._report.fatal(self._base + i, f"invalid character {shown}")
+        self._report.fatal(self._base + i, stray_character(self._character(i)))
 
 
 def _is_open_at(candidates: vec[i64], depth: i64) -> bool:

@@ -43,10 +43,10 @@ def parse(file: SourceFile, report: Report) -> Unit:
                 cursor.fail(cursor.at(), "a directive must come before all declarations")
         except UnparsableError:
             cursor.nesting = 0
-            cursor.scopes.leave_to(0)
+            cursor.names.leave_to(0)
             cursor.recover(start, t.SEMICOLON)
     attributes.close_filters(cursor, 0, global_filters)
-    if cursor.scopes.has_forward_use:
+    if cursor.names.has_forward_use:
         unit.declarations = in_order_of_use(unit.declarations, report)
     return unit
 
@@ -66,7 +66,7 @@ def _declaration(cursor: Cursor) -> None:
     if cursor.accept(t.SEMICOLON):
         return
     unit = cursor.unit
-    cursor.scopes.begin_declaration(cursor.at())
+    cursor.names.begin_declaration(cursor.at())
     first_filter = len(unit.filters)
     given = parse_attributes(cursor)
     last_filter = len(unit.filters)
@@ -101,7 +101,7 @@ def _alias(cursor: Cursor) -> Alias:
     symbol = cursor.name()
     cursor.expect(t.ASSIGN)
     type_ = parse_type(cursor)
-    return Alias(cursor.scopes.declare_global(at, symbol, bindings.TYPE), type_)
+    return Alias(cursor.names.declare_global(at, symbol, bindings.TYPE), type_)
 
 
 def _struct(cursor: Cursor) -> Struct:
@@ -122,7 +122,7 @@ def _struct(cursor: Cursor) -> Struct:
             cursor.recover(start, t.COMMA)
             cursor.nesting = 0
     cursor.advance()
-    return Struct(cursor.scopes.declare_global(at, symbol, bindings.TYPE), fields)
+    return Struct(cursor.names.declare_global(at, symbol, bindings.TYPE), fields)
 
 
 def _field(cursor: Cursor, place: str) -> Field:
@@ -148,13 +148,12 @@ def _function(cursor: Cursor, given: Attributes | None) -> Function:
         result_attributes = placed(cursor, parse_attributes(cursor), attributes.ON_RESULT)
         result = Field(cursor.at(), symbol, result_attributes, parse_type(cursor))
     # Parameters come into scope with the body, so that they hide no type in the signature.
-    scopes = cursor.scopes
-    scopes.enter()
+    cursor.scopes.enter()
     parameters: list[Variable] = []
     for field in fields:
-        binding = scopes.declare_local(field.at, field.name, bindings.PARAMETER)
+        binding = cursor.names.declare_local(field.at, field.name, bindings.PARAMETER)
         parameters.append(Variable(binding, field.attributes, None, field.type, None))
     body = parse_body(cursor)
-    scopes.leave()
-    binding = scopes.declare_global(at, symbol, bindings.FUNCTION)
+    cursor.scopes.leave()
+    binding = cursor.names.declare_global(at, symbol, bindings.FUNCTION)
     return Function(binding, given, parameters, result, body)

@@ -68,9 +68,9 @@ def parse_variable(cursor: Cursor, attributes: Attributes | None) -> Variable:
     else:
         kind = bindings.CONST if keyword == t.CONST else bindings.OVERRIDE
     if cursor.nesting > 0:
-        binding = cursor.scopes.declare_local(at, symbol, kind)
+        binding = cursor.names.declare_local(at, symbol, kind)
     else:
-        binding = cursor.scopes.declare_global(at, symbol, kind)
+        binding = cursor.names.declare_global(at, symbol, kind)
     return Variable(binding, attributes, template, type_, initializer)
 
 
@@ -110,7 +110,7 @@ def _block(cursor: Cursor) -> Block:
 def _statements(cursor: Cursor, stop: i64) -> list[Statement]:
     """Up to a closing brace or, as `stop` says, `continuing` or `break if`."""
     statements: list[Statement] = []
-    nesting, depth = cursor.nesting, cursor.scopes.depth()
+    nesting, depth = cursor.nesting, cursor.scopes.depth
     while True:
         kind = cursor.kind
         if kind in (t.CLOSE_BRACE, t.END):
@@ -125,7 +125,7 @@ def _statements(cursor: Cursor, stop: i64) -> list[Statement]:
             statements.append(_statement(cursor))
         except UnparsableError:
             cursor.nesting = nesting
-            cursor.scopes.leave_to(depth)
+            cursor.names.leave_to(depth)
             cursor.recover(start, t.SEMICOLON)
 
 
@@ -296,7 +296,7 @@ def _loop(cursor: Cursor, at: i64) -> Loop:
 
 
 def _check_skipped_declarations(cursor: Cursor, jump: i64, continuing: Block) -> None:
-    for binding in cursor.scopes.declared_after(jump):
+    for binding in cursor.names.declared_after(jump):
         if binding.last_use > continuing.at:
             name = binding.symbol.name
             text = f"'continue' skips the declaration of '{name}', which 'continuing' uses"

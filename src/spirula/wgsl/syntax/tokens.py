@@ -175,9 +175,9 @@ KEYWORDS: Final[dict[str, int]] = {
 
 
 def spelling(kind: i64) -> str:
-    """How an operator or a mark of punctuation is written."""
+    """How an operator, a mark of punctuation or a keyword is written."""
     if kind >= COMPOUND:
         return spelling(kind - COMPOUND) + "="
     if kind in (OPEN_TEMPLATE, CLOSE_TEMPLATE):
         return "<" if kind == OPEN_TEMPLATE else ">"
-    return next(text for text, other in PUNCTUATION.items() if other == kind)
+    return next(text for text, other in (PUNCTUATION | KEYWORDS).items() if other == kind)

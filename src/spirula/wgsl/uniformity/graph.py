@@ -7,6 +7,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from spirula.source.files import NOWHERE
 from spirula.wgsl.syntax.bindings import Binding
 
 UNIFORM: Final[i64] = 0
@@ -20,6 +21,15 @@ Values = dict[Binding, int]
 
 def parameter_node(index: i64) -> i64:
     return ENTRY + 1 + 2 * index
+
+
+@final
+class Dependence:
+    """What an output of a function depends on: some of its inputs, and perhaps a varying thing."""
+
+    def __init__(self) -> None:
+        self.inputs: list[int] = []
+        self.varying_at: i64 = NOWHERE
 
 
 @final
@@ -65,6 +75,22 @@ class Graph:
                     pending.append(self._edges[2 * node])
                     pending.append(self._edges[2 * node + 1])
         return found
+
+    def dependence(self, node: i64) -> Dependence:
+        dependence = Dependence()
+        for leaf in self.leaves(node, set()):
+            if leaf < self.inputs:
+                dependence.inputs.append(leaf)
+            else:
+                dependence.varying_at = self.origin(leaf)
+        return dependence
+
+    def apply(self, dependence: Dependence, inputs: list[int]) -> i64:
+        """The node of a callee's output, given the nodes that the caller has for its inputs."""
+        node = UNIFORM if dependence.varying_at == NOWHERE else self.varying(dependence.varying_at)
+        for leaf in dependence.inputs:
+            node = self.join(node, inputs[leaf])
+        return node
 
 
 @final

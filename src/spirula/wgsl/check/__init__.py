@@ -1,0 +1,1 @@
+"""The one walk over the tree, which checks it and builds IR."""

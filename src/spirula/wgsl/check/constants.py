@@ -1,0 +1,119 @@
+"""Literals, and the rule that constant evaluation stays finite and in range."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.ir import ops
+from spirula.ir.scalars import integer_range, round_float
+from spirula.ir.types import (
+    ABSTRACT_FLOAT,
+    ABSTRACT_INT,
+    BOOL,
+    F16,
+    F32,
+    FLOAT,
+    HAS_ABSTRACT,
+    I32,
+    U32,
+    Type,
+)
+from spirula.ir.values import POISONED, Constant, Number, Value, zero
+from spirula.source.symbols import Meaning
+from spirula.wgsl import extensions
+from spirula.wgsl.check.context import Checker
+from spirula.wgsl.syntax import tokens
+from spirula.wgsl.syntax.tree import Literal
+
+_MOST_DIGITS: Final = 400
+
+
+@final
+class _Evaluated(Meaning):
+    def __init__(self, at: i64, value: Value) -> None:
+        super().__init__(at)
+        self.value = value
+
+
+def literal(cx: Checker, node: Literal) -> Value:
+    symbol = node.symbol
+    known = symbol.meaning
+    if isinstance(known, _Evaluated):
+        return known.value
+    if symbol.kind == tokens.FLOAT:
+        value = _float(cx, symbol.name, node.at)
+    elif symbol.kind == tokens.INTEGER:
+        value = _integer(cx, symbol.name, node.at)
+    else:
+        value = Constant(BOOL, 1 if symbol.kind == tokens.TRUE else 0)
+    symbol.meaning = _Evaluated(node.at, value)
+    return value
+
+
+def _integer(cx: Checker, text: str, at: i64) -> Value:
+    type_ = U32 if text.endswith("u") else I32 if text.endswith("i") else ABSTRACT_INT
+    digits = text if type_ is ABSTRACT_INT else text[:-1]
+    number = int(digits[:_MOST_DIGITS], 0)
+    if not fits(number, type_):
+        return cx.mismatch(at, "this number does not fit in {}", type_)
+    return Constant(type_, number)
+
+
+def _float(cx: Checker, text: str, at: i64) -> Value:
+    is_hex = text.startswith(("0x", "0X"))
+    type_ = ABSTRACT_FLOAT
+    if not is_hex or "p" in text.lower():
+        type_ = F32 if text.endswith("f") else F16 if text.endswith("h") else ABSTRACT_FLOAT
+    if type_ is F16:
+        cx.require(extensions.F16, at, text)
+    digits = text if type_ is ABSTRACT_FLOAT else text[:-1]
+    exact = _from_hex(digits) if is_hex else float(digits)
+    number = round_float(exact, type_.width)
+    if math.isinf(number):
+        return cx.mismatch(at, "this number does not fit in {}", type_)
+    if is_hex and number != exact:
+        return cx.mismatch(at, "{} cannot hold this number exactly", type_)
+    return Constant(type_, number)
+
+
+def _from_hex(digits: str) -> float:
+    try:
+        return float.fromhex(digits)
+    except OverflowError:
+        return math.inf
+
+
+def fits(number: Number, scalar: Type) -> bool:
+    """Whether a number that has been rounded to a float, or is whole, is in a type's range."""
+    if isinstance(number, float):
+        return not (math.isinf(number) or math.isnan(number))
+    if 0 <= number <= 0x7FFF_FFFF:
+        return True
+    lowest, highest = integer_range(scalar)
+    return lowest <= number <= highest
+
+
+def checked(cx: Checker, value: Value, at: i64, operation: str) -> Value:
+    """The result of an operation, unless it is a constant that its type cannot hold."""
+    if not isinstance(value, Constant) or _is_in_range(value):
+        return value
+    if not cx.is_evaluating:
+        return zero(value.type)
+    cx.report.error(at, f"the result of '{operation}' does not fit in '{cx.spell(value.type)}'")
+    return POISONED
+
+
+def _is_in_range(value: Constant) -> bool:
+    for part in value.parts:
+        if not _is_in_range(part):
+            return False
+    type_ = value.type
+    return not (type_.family == FLOAT or type_.traits & HAS_ABSTRACT) or fits(value.number, type_)
+
+
+def at_run_time(cx: Checker, value: Value) -> Value:
+    """The same value, but no longer a constant expression, so that no rule for those applies."""
+    return cx.build.emit(ops.COPY, value.type, [value])

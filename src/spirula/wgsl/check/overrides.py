@@ -1,0 +1,110 @@
+"""Declarations with `override`.
+
+A module is first checked with every override as a specialization constant. If any is to be
+replaced, what the chosen entry points use is then built again with those as plain constants, as
+WebGPU does when it creates a pipeline.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from spirula.ir.annotations import UNSET
+from spirula.ir.scalars import coerce
+from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, Type
+from spirula.ir.values import AT_RUN_TIME, Constant, SpecConstant, Value, zero
+from spirula.source.files import NOWHERE
+from spirula.wgsl.check.attributes import number
+from spirula.wgsl.check.constants import fits
+from spirula.wgsl.check.context import Checker
+from spirula.wgsl.check.variables import initial_value
+from spirula.wgsl.syntax.tree import Variable
+
+_LARGEST_ID: Final = 65535
+
+
+@final
+class Overrides:
+    def __init__(self) -> None:
+        self.declared: dict[Variable, SpecConstant] = {}
+        self.derived: list[Variable] = []
+        """Those whose default depends on other overrides, which no specialization constant can."""
+        self._by_id: dict[int, SpecConstant] = {}
+        self._given: dict[Variable, Constant] = {}
+
+    def declare(self, cx: Checker, node: Variable) -> Value:
+        value = initial_value(cx, node)
+        spec_id = number(cx, node.attributes, "id", 0, _LARGEST_ID)
+        if value.type.kind != SCALAR:
+            return cx.mismatch(node.at, "an override must be a scalar, not {}", value.type)
+        if value.known == AT_RUN_TIME:
+            text = "the initializer of an override must be a constant or an override expression"
+            return cx.fail(node.at, text)
+        if not isinstance(value, Constant):
+            self.derived.append(node)
+            value = zero(value.type)
+        constant = self.declared[node] = SpecConstant(node.name.name, spec_id, value, node.at)
+        constant.required = node.initializer is None
+        if spec_id != UNSET:
+            first = self._by_id.setdefault(spec_id, constant)
+            if first is not constant:
+                error = cx.report.error(node.at, f"'@id({spec_id})' is already in use")
+                error.note(first.at, "by this override")
+        return constant
+
+    def settle(self, cx: Checker) -> None:
+        """Give ids to those that have none, and match the values in the options to their names."""
+        free = 0
+        by_key: dict[str, Variable] = {}
+        for node in sorted(self.declared, key=lambda node: node.at):
+            constant = self.declared[node]
+            by_key[constant.name] = node
+            if constant.spec_id != UNSET:
+                by_key[str(constant.spec_id)] = node
+                continue
+            while free in self._by_id:
+                free += 1
+            constant.spec_id = free
+            free += 1
+        for key, given in cx.options.overrides.items():
+            if key in by_key:
+                node = by_key[key]
+                self._given[node] = _given_value(cx, given, self.declared[node].type, node)
+            else:
+                cx.report.unknown(NOWHERE, "override", key, by_key)
+
+    def replace(self, cx: Checker, node: Variable) -> Value:
+        """What an override stands for in the second walk."""
+        given = self._given.get(node)
+        if given is not None:
+            return given
+        declared, name = self.declared[node], node.name.name
+        value = initial_value(cx, node)
+        if replaces_all(cx):
+            if declared.required:
+                return cx.fail(node.at, f"'{name}' has no default: give it with --overrides")
+            return value
+        if isinstance(value, Constant):
+            declared.default = value
+            return declared
+        if value.type is not POISON and number(cx, node.attributes, "id") != UNSET:
+            text = f"the default of '{name}' depends on another override, so it cannot have an id"
+            return cx.fail(node.at, f"{text} in SPIR-V: give one of them with 'overrides='")
+        return value
+
+
+def replaces_all(cx: Checker) -> bool:
+    return cx.options.dialect == "tint"
+
+
+def _given_value(cx: Checker, given: bool | int | float, type_: Type, node: Variable) -> Constant:
+    if type_ is BOOL or type_.family == FLOAT:
+        value = coerce(given, type_)
+    else:
+        value = int(given) if fits(float(given), type_) and given == int(given) else float("nan")
+    if not fits(value, type_):
+        cx.mismatch(
+            node.at, f"the value {given} for '{node.name.name}' does not fit in {{}}", type_
+        )
+        return zero(type_)
+    return Constant(type_, value)

@@ -1,0 +1,36 @@
+"""The entry of the WGSL front end."""
+
+from __future__ import annotations
+
+from spirula.ir.module import Module
+from spirula.options.record import Options
+from spirula.source.files import SourceFile
+from spirula.source.report import Report
+from spirula.wgsl.check.module import check_module
+from spirula.wgsl.syntax import tokens, tree
+from spirula.wgsl.syntax.parser import parse
+
+
+def translate(file: SourceFile, options: Options, report: Report) -> Module:
+    unit = parse(file, report)
+    return Module() if report.error_count else check_module(unit, options, report)
+
+
+def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
+    """WGSL has no preprocessor."""
+    return file.data[: file.size].decode()
+
+
+def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
+    from spirula.source.outline import outline
+
+    unit = parse(file, report)
+    nodes: list[tree.Statement] = [*unit.declarations, *unit.assertions]
+    nodes.sort(key=lambda node: node.at)
+    return outline([*unit.directives, *unit.filters, *nodes], report.sources, _describe)
+
+
+def _describe(node: object, field: str, value: object) -> str:
+    if field in ("operator", "keyword") and isinstance(value, int):
+        return tokens.spelling(value)
+    return "" if field in ("behaviour", "uniformity", "end") or value is False else str(value)
