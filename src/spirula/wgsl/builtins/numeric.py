@@ -6,15 +6,16 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from spirula.front import expanders
 from spirula.front.builtins import Invocation
 from spirula.front.expanders import op_of
 from spirula.ir import ops
 from spirula.ir.builder import Builder
 from spirula.ir.folding import constant, from_numbers, numbers_of
 from spirula.ir.types import (
+    ABSTRACT_INT,
     BOOLEAN,
     F16,
-    HAS_ABSTRACT,
     SIGNED,
     U32,
     VECTOR,
@@ -24,6 +25,7 @@ from spirula.ir.types import (
 )
 from spirula.ir.values import AT_RUN_TIME, Constant, Value
 from spirula.wgsl.builtins.rules import checker_of
+from spirula.wgsl.check.constants import wrapped
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import concrete, convert, materialize
 
@@ -34,6 +36,10 @@ _INTEGER_DOT_SPIRV: Final = 16
 
 def _pairs(first: Constant, second: Constant) -> list[tuple[float, float]]:
     return list(zip(numbers_of(first), numbers_of(second), strict=True))
+
+
+def absolute(call: Invocation) -> Value:
+    return wrapped(expanders.absolute(call))
 
 
 def clamp(call: Invocation) -> Value:
@@ -152,9 +158,9 @@ def packed_dot(call: Invocation) -> Value:
 
 
 def bitcast(cx: Checker, type_: Type, value: Value, at: i64) -> Value:
-    source = value.type
-    if source.traits & HAS_ABSTRACT and source.family == SIGNED and type_.scalar is U32:
-        value = materialize(cx, value, with_scalar(source, U32), at)
+    is_whole = value.type.scalar is ABSTRACT_INT and type_.scalar is U32
+    if is_whole and isinstance(value, Constant) and min(numbers_of(value)) >= 0:
+        value = materialize(cx, value, with_scalar(value.type, U32), at)
     else:
         value = concrete(cx, value, at)
     source = value.type

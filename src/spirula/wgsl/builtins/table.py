@@ -62,7 +62,7 @@ def _numbers(table: Table) -> None:
         "trunc": ops.TRUNC,
     }.items():
         table.row(name, _UNARY, op, T=_FLOATS)
-    table.row("abs", _UNARY, expand=expanders.absolute, T=_NUMBERS)
+    table.row("abs", _UNARY, expand=numeric.absolute, T=_NUMBERS)
     table.row("atan2", _BINARY, ops.ATAN2, T=_FLOATS)
     table.row("clamp", _TERNARY, expand=numeric.clamp, T=_NUMBERS)
     table.row("fma", _TERNARY, ops.FMA, T=_FLOATS)

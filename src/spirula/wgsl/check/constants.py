@@ -8,6 +8,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.ir import ops
+from spirula.ir.folding import convert
 from spirula.ir.scalars import integer_range, round_float
 from spirula.ir.types import (
     ABSTRACT_FLOAT,
@@ -18,8 +19,10 @@ from spirula.ir.types import (
     FLOAT,
     HAS_ABSTRACT,
     I32,
+    I64,
     U32,
     Type,
+    with_scalar,
 )
 from spirula.ir.values import POISONED, Constant, Number, Value, zero
 from spirula.source.symbols import Meaning
@@ -112,6 +115,17 @@ def _is_in_range(value: Constant) -> bool:
             return False
     type_ = value.type
     return not (type_.family == FLOAT or type_.traits & HAS_ABSTRACT) or fits(value.number, type_)
+
+
+def wrapped(value: Value) -> Value:
+    """The lowest `AbstractInt` is its own negation and its own absolute value."""
+    if not isinstance(value, Constant) or value.type.scalar is not ABSTRACT_INT:
+        return value
+    return (
+        value
+        if _is_in_range(value)
+        else convert(convert(value, with_scalar(value.type, I64)), value.type)
+    )
 
 
 def at_run_time(cx: Checker, value: Value) -> Value:

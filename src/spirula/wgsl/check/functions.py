@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spirula.front.places import at_pointer
-from spirula.ir import codes
+from spirula.ir import codes, ops
 from spirula.ir import values as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.types import ARRAY, HAS_ATOMIC, HAS_POISON, POISON, U32, VOID, Type
@@ -38,7 +38,9 @@ def declare_function(cx: Checker, node: Function) -> Routine:
     if routine.must_use and node.result is None:
         cx.report.error(node.at, "'@must_use' needs a function that returns a value")
     routine.signature = read_signature(cx, node, routine)
-    if check_block(cx, node.body) & NEXT and node.result is not None:
+    if not check_block(cx, node.body) & NEXT:
+        cx.build.terminate(ops.UNREACHABLE, [])
+    elif node.result is not None:
         cx.report.error(node.body.end, f"'{function.name}' can end without returning a value")
     del cx.declared[module_names:]
     cx.module.functions.append(function)

@@ -25,7 +25,7 @@ from spirula.ir.types import (
     with_scalar,
 )
 from spirula.ir.values import AT_RUN_TIME, NOW, Constant, Value, zero
-from spirula.wgsl.check.constants import checked
+from spirula.wgsl.check.constants import checked, wrapped
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import common_type, concrete, converts, materialize
 from spirula.wgsl.syntax import tokens as t
@@ -43,7 +43,7 @@ def unary(cx: Checker, operator: i64, value: Value, at: i64) -> Value:
     type_ = value.type
     if type_.kind <= VECTOR:
         if operator == t.MINUS and type_.family in (FLOAT, SIGNED):
-            return checked(cx, cx.build.op(ops.NEGATE, type_, [value]), at, "-")
+            return wrapped(cx.build.op(ops.NEGATE, type_, [value]))
         if operator == t.NOT and type_.family == BOOLEAN:
             return cx.build.op(ops.NOT, type_, [value])
         if operator == t.TILDE and is_integer(type_):

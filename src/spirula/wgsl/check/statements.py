@@ -15,7 +15,7 @@ from spirula.source import limits
 from spirula.wgsl.check import calls, operators, variables
 from spirula.wgsl.check.access import as_reference
 from spirula.wgsl.check.context import Checker
-from spirula.wgsl.check.conversions import common_type, concrete, concrete_type, expect
+from spirula.wgsl.check.conversions import common_type, concrete_type, expect
 from spirula.wgsl.check.entities import FRAGMENT
 from spirula.wgsl.check.expressions import call, operand_of, value_of
 from spirula.wgsl.syntax import bindings
@@ -154,7 +154,7 @@ def _refuse_target(cx: Checker, node: Assignment, target: Value, place: MemoryPl
 def _evaluate(cx: Checker, node: Evaluation) -> None:
     expression = node.expression
     if node.is_phony:
-        concrete(cx, value_of(cx, expression), expression.at)
+        value_of(cx, expression)
     elif isinstance(expression, Call) and call(cx, expression).type is not POISON:
         callee = expression.callee
         if calls.must_be_used(callee.binding.entity):
@@ -213,8 +213,6 @@ def _branching(cx: Checker, node: Statement) -> i64:
     # Invocations that return here do not meet the others again.
     if not behaviour & RETURNS:
         cx.branch_depth -= 1
-    if not behaviour & NEXT:
-        cx.build.terminate(ops.UNREACHABLE, [])
     return behaviour
 
 

@@ -87,8 +87,9 @@ def parse_unary(cursor: Cursor) -> Expression:
     elif kind in (t.MINUS, t.NOT, t.AND, t.STAR, t.TILDE):
         cursor.deepen()
         node = Unary(cursor.advance(), kind, parse_unary(cursor))
-    elif kind in (t.PLUS_PLUS, t.MINUS_MINUS):
-        cursor.fail(cursor.at(), f"'{t.spelling(kind)}' is a statement, and follows its variable")
+    elif kind == t.MINUS_MINUS:
+        cursor.deepen()
+        node = Unary(cursor.split(t.MINUS), t.MINUS, parse_unary(cursor))
     else:
         cursor.expected("an expression")
     while True:

@@ -157,12 +157,16 @@ class Walk:
 
     def _assign(self, node: Assignment) -> None:
         view = self._view(node.target)
-        value = self._flow if node.value is None else self._here(node.value)
-        self._store(view, value, node.operator == t.ASSIGN)
+        value = self._flow
+        if node.operator != t.ASSIGN and view.is_local:
+            value = self.graph.join(value, self._variables.read(view.root))
+        if node.value is not None:
+            value = self.graph.join(value, self._value(node.value))
+        self._store(view, value)
 
-    def _store(self, view: _View, value: i64, replaces: bool) -> None:
+    def _store(self, view: _View, value: i64) -> None:
         if view.is_local:
-            if not (replaces and view.is_whole):
+            if not view.is_whole:
                 value = self.graph.join(value, self._variables.read(view.root))
             self._variables.write(view.root, self.graph.join(value, view.address))
 
@@ -346,5 +350,5 @@ class Walk:
         for demand in summary.demands:
             self.demands.append(demand.on(inputs[demand.node], node))
         for position, dependence in summary.pointees.items():
-            self._store(views[position], graph.apply(dependence, inputs), True)
+            self._store(views[position], graph.apply(dependence, inputs))
         return graph.apply(summary.result, inputs)
