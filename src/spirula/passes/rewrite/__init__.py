@@ -1,0 +1,1 @@
+"""The engine behind both legalization and optimization: see `rounds`."""

@@ -1,0 +1,146 @@
+"""Where new instructions go. It numbers values, so that none is computed twice.
+
+Each new value's `mark` is a serial number. That identifies it in hashes, and tells whether it was
+made before or after the start of a construct.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.ir import codes
+from spirula.ir.ops import Op
+from spirula.ir.types import MATRIX, SCALAR, Type
+from spirula.ir.values import Block, Constant, Instruction, Local, Phi, SpecConstant, Value
+
+_HASH_MASK: Final = (1 << 40) - 1
+_HASH_FACTOR: Final = 1_000_003
+
+
+@final
+class Emitter:
+    def __init__(self, first_serial: i64) -> None:
+        self.block: Block = []
+        self.locals: list[Local] = []
+        self.at: i64 = 0
+        self.serial = first_serial
+        self._available: dict[int, Instruction] = {}
+        """By hash, the instructions that dominate the end of `block`."""
+        self._hashes: list[int] = []
+
+    def next_serial(self) -> i64:
+        self.serial += 1
+        return self.serial
+
+    def add(self, instruction: Instruction) -> Instruction:
+        instruction.mark = self.next_serial()
+        self.block.append(instruction)
+        return instruction
+
+    def emit(
+        self, op: Op, type_: Type, args: list[Value], literal: i64 = 0, flags: i64 = 0
+    ) -> Instruction:
+        instruction = Instruction(op, type_, args, literal, self.at)
+        instruction.flags = flags
+        return self.add(instruction)
+
+    def numbered(
+        self, op: Op, type_: Type, args: list[Value], literal: i64 = 0, flags: i64 = 0
+    ) -> Value:
+        """An operation that depends on its arguments alone: an earlier one, if there is one."""
+        hash_ = (op.index + (literal << 10) + (type_.index << 30) + flags) & _HASH_MASK
+        for arg in args:
+            hash_ = mix(hash_, arg)
+        known = self._available.get(hash_)
+        if (
+            known is not None
+            and known.op is op
+            and known.type is type_
+            and known.literal == literal
+            and known.flags == flags
+            and _are_same(known.args, args)
+        ):
+            return known
+        instruction = self.emit(op, type_, args, literal, flags)
+        self.remember(hash_, instruction)
+        return instruction
+
+    def phi(self, type_: Type) -> Phi:
+        phi = Phi(type_)
+        phi.mark = self.next_serial()
+        return phi
+
+    def local(self, name: str, type_: Type, at: i64) -> Local:
+        variable = Local(name, type_.pointer(codes.STORAGE_FUNCTION), at)
+        variable.mark = -self.next_serial()  # It is there from the function's start.
+        self.locals.append(variable)
+        return variable
+
+    def recall(self, hash_: i64) -> Instruction | None:
+        return self._available.get(hash_)
+
+    def remember(self, hash_: i64, instruction: Instruction) -> None:
+        self._available[hash_] = instruction
+        self._hashes.append(hash_)
+
+    def remembered(self) -> i64:
+        return len(self._hashes)
+
+    def forget_since(self, remembered: i64) -> None:
+        hashes = self._hashes
+        while len(hashes) > remembered:
+            self._available.pop(hashes.pop(), None)
+
+
+def mix(hash_: i64, value: Value) -> i64:
+    if isinstance(value, Constant):
+        key = _hash_constant(value)
+    else:
+        key = value.spec_id if isinstance(value, SpecConstant) else value.mark << 1
+    return (hash_ * _HASH_FACTOR + key) & _HASH_MASK
+
+
+def _hash_constant(constant: Constant) -> i64:
+    if constant.type.kind == SCALAR:
+        number = constant.number
+        if isinstance(number, float):
+            return i64(int(number * 65536.0)) << 1 | 1 if -1e9 < number < 1e9 else 1
+        return i64(number & 0xFFFF_FFFF) << 1 | 1
+    hash_: i64 = 0
+    if constant.type.kind <= MATRIX:
+        for part in constant.parts:
+            hash_ = mix(hash_, part)
+    return hash_
+
+
+def is_same(a: Value, b: Value) -> bool:
+    """Whether they are one value, or equal constants."""
+    if a is b:
+        return True
+    if not isinstance(a, Constant) or not isinstance(b, Constant) or a.type is not b.type:
+        return False
+    if a.type.kind == SCALAR:
+        return a.number == b.number and (a.number != 0 or is_negative(a) == is_negative(b))
+    if a.type.kind > MATRIX or len(a.parts) != len(b.parts):
+        return False
+    for position, part in enumerate(a.parts):
+        if not is_same(part, b.parts[position]):
+            return False
+    return True
+
+
+def is_negative(scalar: Constant) -> bool:
+    """Minus zero is."""
+    return math.copysign(1.0, float(scalar.number)) < 0.0
+
+
+def _are_same(these: list[Value], those: list[Value]) -> bool:
+    if len(these) != len(those):
+        return False
+    for position, value in enumerate(these):
+        if not is_same(value, those[position]):
+            return False
+    return True

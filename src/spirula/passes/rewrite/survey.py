@@ -1,0 +1,310 @@
+"""What the rewriter must know before it gets there: how variables are used, and who calls whom.
+
+Instructions are numbered in program order within each function. An `If` or a `Switch` gets the
+position of its end as its `mark`. That of a `Loop` or a variable is an index into a list.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from spirula.ir import codes, device_ops, ops
+from spirula.ir.module import Module
+from spirula.ir.traversal import root_of
+from spirula.ir.types import (
+    HAS_OPAQUE,
+    HAS_POINTER,
+    POINTER,
+    RAY_QUERY,
+    VECTOR,
+    Type,
+    without_arrays,
+)
+from spirula.ir.values import (
+    Block,
+    Call,
+    Constant,
+    Function,
+    Global,
+    If,
+    Instruction,
+    Loop,
+    Named,
+    Switch,
+    Value,
+)
+from spirula.passes.rewrite.returns import nest_early_returns
+
+# The uses of a variable.
+READ: Final = 1 << 0
+WRITTEN: Final = 1 << 1
+PART_WRITTEN: Final = 1 << 2
+INDEXED: Final = 1 << 3
+"""An array or a matrix in it has an index that is not constant."""
+ESCAPES: Final = 1 << 4
+"""Something other than a load or a store takes a pointer into it."""
+
+NO_TEST: Final = -1
+_NO_BLOCK: Final[Block] = []
+
+
+def holds_resources(type_: Type) -> bool:
+    """Whether it is or holds something that no variable of a function may hold."""
+    return type_.traits & (HAS_OPAQUE | HAS_POINTER) != 0 and without_arrays(type_) is not RAY_QUERY
+
+
+@final
+class Variable:
+    """A `Local`, a `Global` or a `Parameter`."""
+
+    def __init__(self) -> None:
+        self.uses: i64 = 0
+        self.first: i64 = 0
+        self.last: i64 = 0
+        """The position after which its value does not matter."""
+        self.declaration: Instruction | None = None
+        """A store to all of it that comes before each other use."""
+        self.block = _NO_BLOCK
+        self.depth: i64 = 0
+        """Of its first use, which is in `block`."""
+        self.loop: LoopFacts | None = None
+        """The innermost around its last use."""
+
+    def is_declared_in(self, loop: LoopFacts) -> bool:
+        return self.declaration is not None and self.first > loop.start
+
+
+@final
+class LoopFacts:
+    def __init__(self, outer: LoopFacts | None, start: i64, owner: Summary) -> None:
+        self.outer = outer
+        self.start = start
+        self.continuing: i64 = 0
+        self.end: i64 = 0
+        self.first_write: i64 = len(owner.writes)
+        self.writes_end: i64 = 0
+        self.first_call: i64 = len(owner.calls)
+        self.calls_end: i64 = 0
+        self.has_continue = False
+        self.test: i64 = NO_TEST
+        """The index in the body of the first `If` that breaks, if no `continue` comes before."""
+
+
+@final
+class CallSite:
+    def __init__(self, call: Call, callee: Summary, depth: i64, in_continuing: bool) -> None:
+        self.call = call
+        self.callee = callee
+        self.depth = depth
+        self.in_continuing = in_continuing
+
+
+@final
+class Summary:
+    """Of a function. `inlining` adds what it inlines to `size`, `depth` and `kills`."""
+
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.is_root = False
+        self.size: i64 = 0
+        self.depth: i64 = 0
+        self.kills = False
+        self.returns_early = False
+        self.calls: list[CallSite] = []
+        self.call_count: i64 = 0
+        self.writes: list[Value] = []
+        """The pointers that it stores through or passes on, in order."""
+        self.privates: list[Global] = []
+        """The private globals that it uses."""
+        self.is_inlined = False
+        """At every call, or else at none."""
+
+
+@final
+class Survey:
+    def __init__(self, module: Module, roots: list[Function]) -> None:
+        self.variables: list[Variable] = []
+        self.loops: list[LoopFacts] = []
+        self.summaries: dict[Function, Summary] = {}
+        self.functions: list[Summary] = []
+        """All that the roots reach."""
+        self._open_blocks: list[Block] = []
+        self._position: i64 = 0
+        self._loop: LoopFacts | None = None
+        self._in_continuing = False
+        for variable in module.globals:
+            self._add(variable)
+        for root in roots:
+            self._summary_of(root).is_root = True
+        for summary in self.functions:
+            self._summary = summary
+            self._function(summary.function)
+
+    def facts(self, variable: Value) -> Variable:
+        return self.variables[variable.mark]
+
+    def _add(self, variable: Value) -> None:
+        variable.mark = len(self.variables)
+        self.variables.append(Variable())
+
+    def _summary_of(self, function: Function) -> Summary:
+        summary = self.summaries.get(function)
+        if summary is None:
+            summary = self.summaries[function] = Summary(function)
+            self.functions.append(summary)
+        return summary
+
+    def _function(self, function: Function) -> None:
+        for parameter in function.parameters:
+            self._add(parameter)
+        for local in function.locals:
+            self._add(local)
+        if not self._summary.is_root:
+            nest_early_returns(function.body)
+        self._position = 0
+        self._block(function.body, True)
+        self._summary.size = self._position
+        for local in function.locals:
+            _extend_over_loops(self.facts(local))
+
+    def _block(self, block: Block, ends_function: bool) -> None:
+        self._open_blocks.append(block)
+        self._summary.depth = max(self._summary.depth, len(self._open_blocks))
+        for instruction in block:
+            self._position += 1
+            op = instruction.op
+            if op is ops.LOAD:
+                self._use(instruction.args[0], READ, None)
+            elif op is ops.STORE:
+                self._store(instruction)
+            elif op is ops.ACCESS:
+                if _is_indexed(instruction):
+                    self._use(instruction, INDEXED, None)
+            elif op.form == ops.CONTROL:
+                self._control(instruction, ends_function and instruction is block[-1])
+            else:
+                self._operation(instruction)
+        self._open_blocks.pop()
+
+    def _operation(self, instruction: Instruction) -> None:
+        op = instruction.op
+        for arg in instruction.args:
+            if arg.type.kind == POINTER:
+                self._use(arg, READ if op is device_ops.TEXEL_POINTER else ESCAPES, None)
+        if op.effects & ops.TERMINATES and op.effects & ops.WRITES:
+            self._summary.kills = True
+
+    def _store(self, store: Instruction) -> None:
+        pointer, value = store.args[0], store.args[1]
+        if isinstance(pointer, Instruction):
+            self._use(pointer, WRITTEN | PART_WRITTEN, None)
+        else:
+            self._use(pointer, WRITTEN, store)
+        self._summary.writes.append(pointer)
+        if value.type.kind == POINTER:
+            self._use(value, ESCAPES, None)
+
+    def _use(self, pointer: Value, uses: i64, declaration: Instruction | None) -> None:
+        root = root_of(pointer)
+        if not isinstance(root, Named):
+            return
+        variable = self.variables[root.mark]
+        variable.uses |= uses
+        open_blocks = self._open_blocks
+        if isinstance(root, Global):
+            if root.storage == codes.STORAGE_PRIVATE and variable.block is not open_blocks[0]:
+                variable.block = open_blocks[0]
+                self._summary.privates.append(root)
+            return
+        if variable.first == 0:
+            variable.first = self._position
+            variable.declaration = declaration
+            variable.depth = len(open_blocks) - 1
+            variable.block = open_blocks[variable.depth]
+        elif (
+            variable.depth >= len(open_blocks) or open_blocks[variable.depth] is not variable.block
+        ):
+            variable.declaration = None
+        variable.last = self._position
+        variable.loop = self._loop
+
+    def _control(self, instruction: Instruction, ends_function: bool) -> None:
+        if isinstance(instruction, If):
+            self._block(instruction.then, ends_function)
+            self._block(instruction.otherwise, ends_function)
+            instruction.mark = self._position
+        elif isinstance(instruction, Call):
+            self._call(instruction)
+        elif isinstance(instruction, Loop):
+            self._loop_facts(instruction)
+        elif isinstance(instruction, Switch):
+            for case in instruction.cases:
+                self._block(case.body, False)
+            instruction.mark = self._position
+        else:
+            self._operation(instruction)
+            if instruction.op is ops.RETURN and not ends_function:
+                self._summary.returns_early = True
+            elif instruction.op is ops.CONTINUE and self._loop is not None:
+                self._loop.has_continue = True
+
+    def _call(self, call: Call) -> None:
+        callee = self._summary_of(call.function)
+        callee.call_count += 1
+        depth: i64 = len(self._open_blocks)
+        self._summary.calls.append(CallSite(call, callee, depth, self._in_continuing))
+        for arg in call.args:
+            if arg.type.kind == POINTER:
+                self._use(arg, 0, None)
+                self._summary.writes.append(arg)
+
+    def _loop_facts(self, loop: Loop) -> None:
+        summary = self._summary
+        facts = self._loop = LoopFacts(self._loop, self._position, summary)
+        loop.mark = len(self.loops)
+        self.loops.append(facts)
+        self._block(loop.body, False)
+        facts.continuing = self._position
+        was_in_continuing = self._in_continuing
+        self._in_continuing = True
+        self._block(loop.continuing, False)
+        self._in_continuing = was_in_continuing
+        self._position += 1
+        facts.end = self._position
+        facts.writes_end = len(summary.writes)
+        facts.calls_end = len(summary.calls)
+        facts.test = _find_test(loop.body, facts.has_continue)
+        self._loop = facts.outer
+
+
+def _is_indexed(access: Instruction) -> bool:
+    args = access.args
+    type_ = args[0].type.element
+    for position in range(1, len(args)):
+        index = args[position]
+        if isinstance(index, Constant):
+            type_ = type_.part(index.integer)
+        else:
+            return type_.kind != VECTOR
+    return False
+
+
+def _extend_over_loops(variable: Variable) -> None:
+    """A value may be wanted again in the next pass of each loop that does not declare it."""
+    loop = variable.loop
+    while loop is not None and not variable.is_declared_in(loop):
+        variable.last = loop.end
+        loop = loop.outer
+
+
+def _find_test(body: Block, has_continue: bool) -> i64:
+    for index, instruction in enumerate(body):
+        if isinstance(instruction, If):
+            arm = instruction.then or instruction.otherwise
+            if len(arm) == 1 and arm[0].op is ops.BREAK:
+                return index
+        if has_continue and isinstance(instruction, If | Switch):
+            break
+    return NO_TEST
