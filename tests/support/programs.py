@@ -245,7 +245,7 @@ class Program:
 
     def _name(self, prefix):
         self._names += 1
-        return f"{prefix}{self._names}"
+        return f"{prefix}_{self._names}"
 
     def _interesting(self):
         return self._pick([0, 0, 1, 1, 2, 3, 7, _MASK, 1 << 31, self._random.getrandbits(32)])
