@@ -18,7 +18,7 @@ from typing import Final, TypeAlias, final
 from mypy_extensions import i64
 
 from spirula.front.context import Context
-from spirula.front.overloads import IN, MODE_WORDS, Signature
+from spirula.front.overloads import CONST, IN, MODE_WORDS, Signature
 from spirula.ir.builder import Builder
 from spirula.ir.ops import Op
 from spirula.ir.types import SCALARS, SHAPES, VOID, Type, matrix
@@ -99,8 +99,13 @@ class Builtin:
     def __init__(self, name: str, overloads: list[Overload]) -> None:
         self.name = name
         self.overloads = overloads
+        self.by_place: i64 = 0
+        """A bit for each position at which some overload takes a place, not a value."""
         self._exact: dict[int, Overload] = {}
         for overload in overloads:
+            for position, mode in enumerate(overload.modes):
+                if mode != IN and mode != CONST:
+                    self.by_place |= 1 << position
             key: i64 = 0
             for type_ in overload.parameters:
                 key = _extend_key(key, type_)
@@ -123,7 +128,7 @@ def _extend_key(key: i64, type_: Type) -> i64:
 class Table:
     def __init__(self, types: dict[str, Type] | None = None) -> None:
         self._types = {"void": VOID, **_SCALAR_NAMES, **(types or {})}
-        self._rows: dict[str, list[Row]] = {}
+        self.rows: dict[str, list[Row]] = {}
         self._expanded: dict[str, Builtin] = {}
 
     def row(
@@ -139,15 +144,15 @@ class Table:
     ) -> None:
         """With an expander, `op` and `literal` are only handed on to it."""
         row = Row(name, signature, op, expand, variables, gate, literal)
-        self._rows.setdefault(name, []).append(row)
+        self.rows.setdefault(name, []).append(row)
 
     def names(self) -> list[str]:
-        return list(self._rows)
+        return list(self.rows)
 
     def find(self, name: str) -> Builtin | None:
         builtin = self._expanded.get(name)
-        if builtin is None and name in self._rows:
-            overloads = [overload for row in self._rows[name] for overload in self._expand(row)]
+        if builtin is None and name in self.rows:
+            overloads = [overload for row in self.rows[name] for overload in self._expand(row)]
             builtin = self._expanded.setdefault(name, Builtin(name, overloads))
         return builtin
 

@@ -238,6 +238,8 @@ class Builder:
             return value
         if isinstance(value, Constant):
             return folding.convert(value, type_)
+        if source.plain is type_.plain:
+            return self.op(ops.COPY, type_, [value])
         if type_.family == BOOLEAN:
             return self.each(ops.NOT_EQUAL, type_, [value, zero(source)])
         if source.family == BOOLEAN:
@@ -257,7 +259,9 @@ class Builder:
         return self.each(ops.RESIZE, type_, [value])
 
     def bitcast(self, value: Value, type_: Type) -> Value:
-        return value if value.type is type_ else self.each(ops.BITCAST, type_, [value])
+        if value.type.plain is type_.plain:
+            return self.convert(value, type_)
+        return self.each(ops.BITCAST, type_, [value])
 
     # Composites.
 

@@ -109,7 +109,8 @@ INSERT: Final = Op("insert", c.OP_COMPOSITE_INSERT, form=COMPOSITE, literal_at=2
 SHUFFLE: Final = Op("shuffle", c.OP_VECTOR_SHUFFLE, form=COMPOSITE)
 EXTRACT_DYNAMIC: Final = Op("extract_dynamic", c.OP_VECTOR_EXTRACT_DYNAMIC)
 INSERT_DYNAMIC: Final = Op("insert_dynamic", c.OP_VECTOR_INSERT_DYNAMIC)
-COPY: Final = Op("copy", c.OP_COPY_OBJECT)  # To carry flags that its argument lacks.
+# To carry flags that its argument lacks, or to turn it into a type with the same `plain` one.
+COPY: Final = Op("copy", c.OP_COPY_OBJECT, fold=scalars.same)
 
 # Control. See `values` for the arguments of jumps.
 IF: Final = Op("if", form=CONTROL, effects=READS | WRITES)

@@ -66,7 +66,7 @@ def specialize(op: Op, type_: Type, args: list[Value], literal: i64) -> SpecOper
 def _first_version(op: Op, result: Type, operand: Type) -> i64:
     if (result.traits | operand.traits) & HAS_COLLAPSED:
         return NEVER
-    if op.form == ops.COMPOSITE:
+    if op.form == ops.COMPOSITE or op is ops.COPY:
         return 10
     if op is ops.RESIZE:
         return 14 if operand.family == UNSIGNED else 10

@@ -60,6 +60,7 @@ HAS_POISON: Final = 1 << 15
 HAS_COLLAPSED: Final = 1 << 16
 """A vector or matrix with a side of 1, which SPIR-V writes as a type of lower rank."""
 HAS_EMPTY_STRUCT: Final = 1 << 17
+HAS_RELAXED: Final = 1 << 18
 HAS_SMALL: Final = HAS_8_BIT | HAS_INT16 | HAS_FLOAT16
 
 SHAPES: Final = 21
@@ -91,6 +92,8 @@ class Type:
         self._function_pointer: Pointer | None = None
         self.scalar: Type = self
         """A numeric type's scalar. Every other type is its own."""
+        self.plain: Type = self
+        """The type that SPIR-V has for it, where a language has two names for one."""
         self.element: Type = self if element is None else element
         """The component, column, element or pointee; of an image, its sampled scalar."""
 
@@ -324,7 +327,7 @@ def image_of(type_: Type) -> Image | None:
 NUMERIC_TYPES: Final[list[Type]] = []
 
 
-def _numeric(name: str, family: i64, width: i64, traits: i64) -> Type:
+def _numeric(name: str, family: i64, width: i64, traits: i64, plain: Type | None = None) -> Type:
     """Make a scalar, with all its vectors and matrices."""
     scalar = Type(SCALAR, name, None, 1, traits)
     shapes = [scalar]
@@ -341,6 +344,7 @@ def _numeric(name: str, family: i64, width: i64, traits: i64) -> Type:
         type_.shape = shape
         type_.shapes = shapes
         type_.scalar = scalar
+        type_.plain = type_ if plain is None else plain.shapes[shape]
         type_.leaves = type_.count * type_.element.count
         type_.index = len(NUMERIC_TYPES)
         NUMERIC_TYPES.append(type_)
@@ -362,6 +366,11 @@ F64: Final = _numeric("f64", FLOAT, 64, HAS_64_BIT)
 # The types of literals that have not met a concrete type yet. Only constants have them.
 ABSTRACT_INT: Final = _numeric("abstract_int", SIGNED, 64, HAS_INTEGER | HAS_ABSTRACT)
 ABSTRACT_FLOAT: Final = _numeric("abstract_float", FLOAT, 64, HAS_ABSTRACT)
+# 32-bit numbers that overloads tell from the usual ones. The last three may have less precision.
+HALF_AS_F32: Final = _numeric("half_as_f32", FLOAT, 32, 0, F32)
+RELAXED_F32: Final = _numeric("relaxed_f32", FLOAT, 32, HAS_RELAXED, F32)
+RELAXED_I32: Final = _numeric("relaxed_i32", SIGNED, 32, HAS_INTEGER | HAS_RELAXED, I32)
+RELAXED_U32: Final = _numeric("relaxed_u32", UNSIGNED, 32, HAS_INTEGER | HAS_RELAXED, U32)
 
 SCALARS: Final = NUMERIC_TYPES[::SHAPES]
 
@@ -412,3 +421,8 @@ def without_arrays(type_: Type) -> Type:
     while type_.kind == ARRAY:
         type_ = type_.element
     return type_
+
+
+def is_relaxed(type_: Type) -> bool:
+    """Whether it is a number that may have less precision, or an array of such."""
+    return type_.traits & HAS_RELAXED != 0 and without_arrays(type_).kind <= MATRIX

@@ -20,6 +20,7 @@ from spirula.ir.types import (
     SIGNED,
     Image,
     Type,
+    is_relaxed,
     without_arrays,
 )
 from spirula.ir.values import (
@@ -147,6 +148,8 @@ class Declarations(Types):
         assert value.since <= self.out.version, "SPIR-V cannot have this as a constant"
         op = value.op
         operands: list[int] = [self.constant(arg) for arg in value.args]
+        if op is ops.COPY:
+            return operands[0]
         opcode = op.opcode(value.args[0].type.family)
         if op is ops.BITCAST:
             opcode = codes.OP_I_ADD
@@ -214,6 +217,8 @@ class Declarations(Types):
         """Those that SPIR-V allows on this variable, and those that it demands."""
         qualifiers = variable.annotations.qualifiers | variable.flags & RELAXED
         inner = without_arrays(variable.type.element)
+        if is_relaxed(inner):
+            qualifiers |= RELAXED
         if isinstance(inner, Image):
             if not inner.storage or inner.dim == codes.DIM_SUBPASS_DATA:
                 qualifiers &= ~(READ_ONLY | WRITE_ONLY)

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from spirula.ir import codes
 from spirula.ir.annotations import RELAXED, UNSET
-from spirula.ir.types import HAS_SMALL, VOID
+from spirula.ir.types import HAS_SMALL, VOID, is_relaxed
 from spirula.ir.values import Block, Function, Instruction, Local, Phi, SpecOperation, Value
 from spirula.source import limits
 from spirula.spirv.writer.declarations import Declarations
@@ -76,7 +76,7 @@ class Emitter:
         variable.id = id_ = out.new_id()
         write3(out.functions, codes.OP_VARIABLE, pointer, id_, codes.STORAGE_FUNCTION)
         out.name(id_, variable.name)
-        if variable.flags & RELAXED:
+        if variable.flags & RELAXED or is_relaxed(content):
             out.decorate(id_, codes.DECORATION_RELAXED_PRECISION)
         if content.traits & HAS_SMALL:
             out.require_arithmetic(content)

@@ -11,12 +11,14 @@ from spirula.ir.types import (
     FLOAT,
     HAS_EMPTY_STRUCT,
     HAS_OPAQUE,
+    HAS_RELAXED,
     HAS_SMALL,
     POINTER,
     REFERENCE,
     VOID,
     Image,
     Struct,
+    is_relaxed,
     without_arrays,
 )
 from spirula.ir.values import USES_NON_UNIFORM, Block, Function, Instruction, Local, Parameter
@@ -123,7 +125,8 @@ class FunctionWriter(Emitter):
         else:
             self._operation(instruction)
         # An instruction may turn out to be another name for an earlier value.
-        if instruction.flags != 0 and instruction.id >= first_new:
+        is_marked = instruction.flags != 0 or instruction.type.traits & HAS_RELAXED != 0
+        if is_marked and instruction.id >= first_new:
             self._decorate(instruction)
 
     def _operation(self, instruction: Instruction) -> None:
@@ -154,6 +157,9 @@ class FunctionWriter(Emitter):
 
     def _plain(self, instruction: Instruction) -> None:
         op = instruction.op
+        if op is ops.COPY and instruction.flags == 0:
+            instruction.id = self.operand(instruction.args[0])
+            return
         if op is ops.ARRAY_LENGTH:
             block = instruction.args[0].type.element
             if block.traits & HAS_EMPTY_STRUCT and isinstance(block, Struct):
@@ -173,7 +179,7 @@ class FunctionWriter(Emitter):
         op = instruction.op
         if type_ is VOID:
             return
-        if flags & RELAXED:
+        if flags & RELAXED or is_relaxed(type_):
             out.decorate(instruction.id, codes.DECORATION_RELAXED_PRECISION)
         if flags & PRECISE and type_.family == FLOAT and (op.form == ops.PLAIN or op is ops.FMA):
             out.decorate(instruction.id, codes.DECORATION_NO_CONTRACTION)

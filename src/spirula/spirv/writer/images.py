@@ -31,6 +31,9 @@ def write_texel(w: Emitter, instruction: Instruction) -> None:
     op = instruction.op
     args = instruction.args
     handle = args[0]
+    if op is device_ops.IMAGE_OF and w.declared.drops_sampler(handle.type):
+        instruction.id = w.operand(handle)
+        return
     if isinstance(handle, Instruction) and handle.op is device_ops.COMBINE:
         # SPIR-V wants it in the block that uses it.
         w.plain(handle, codes.OP_SAMPLED_IMAGE)

@@ -34,10 +34,12 @@ from spirula.ir.types import (
     Array,
     Handle,
     Image,
+    Member,
     Pointer,
     Reference,
     Struct,
     Type,
+    is_relaxed,
     with_scalar,
 )
 from spirula.ir.values import Constant, Value
@@ -68,6 +70,11 @@ def differs_in_buffers(type_: Type) -> bool:
 def is_hollow(type_: Type) -> bool:
     """Whether it holds nothing. No offset is valid for that, so buffers leave it out."""
     return type_.leaves == 0 and not type_.traits & HAS_RUNTIME_ARRAY
+
+
+def _qualifiers_of(member: Member) -> i64:
+    qualifiers: i64 = RELAXED if is_relaxed(member.type) else 0
+    return qualifiers if member.annotations is None else qualifiers | member.annotations.qualifiers
 
 
 class Types:
@@ -160,6 +167,11 @@ class Types:
         if type_.traits & (HAS_INT16 | HAS_FLOAT16):
             self.out.require(needed[1])
 
+    def drops_sampler(self, sampled_image: Type) -> bool:
+        """A texel buffer has no use for one, and from SPIR-V 1.6 on it may not have one."""
+        image = sampled_image.element
+        return isinstance(image, Image) and image.dim == codes.DIM_BUFFER and self.out.version >= 16
+
     def _once(self, opcode: int, operands: list[int], variant: int = 0) -> i64:
         key = (opcode, variant, *operands)
         id_ = self._unique.get(key)
@@ -173,6 +185,8 @@ class Types:
     def _declare_numeric(self, type_: Type) -> i64:
         assert not type_.traits & HAS_ABSTRACT, "an abstract number reached the writer"
         out = self.out
+        if type_.plain is not type_:
+            return self.logical(type_.plain)
         if type_.kind != SCALAR:
             if type_.count == 1:
                 return self.logical(type_.element)
@@ -210,7 +224,10 @@ class Types:
         if isinstance(type_, Image):
             return self._image(type_)
         if type_.kind == SAMPLED_IMAGE:
-            return self._once(codes.OP_TYPE_SAMPLED_IMAGE, [self.logical(type_.element)])
+            image = self.logical(type_.element)
+            if self.drops_sampler(type_):
+                return image
+            return self._once(codes.OP_TYPE_SAMPLED_IMAGE, [image])
         if isinstance(type_, Handle):
             traces = codes.CAPABILITY_RAY_TRACING_KHR in self.out.capabilities
             if type_.opcode == codes.OP_TYPE_RAY_QUERY_KHR or (
@@ -269,12 +286,10 @@ class Types:
         for index in range(struct.count):
             member = struct.members[index]
             out.name(id_, member.name, index)
-            annotations = member.annotations
-            if annotations is not None:
-                wanted = ~MEMORY if struct.is_block else RELAXED
-                decorations.qualify(out, id_, annotations.qualifiers & wanted, index)
-                if struct.is_block:
-                    decorations.place(out, id_, annotations, index)
+            wanted = ~MEMORY if struct.is_block else RELAXED
+            decorations.qualify(out, id_, _qualifiers_of(member) & wanted, index)
+            if struct.is_block and member.annotations is not None:
+                decorations.place(out, id_, member.annotations, index)
         return id_
 
     def _physical_struct(self, struct: Struct, layout: Layout, qualifiers: i64) -> i64:
@@ -299,8 +314,8 @@ class Types:
                 )
                 out.decorate(id_, order, UNSET, written)
                 out.decorate(id_, codes.DECORATION_MATRIX_STRIDE, inner.stride, written)
-            own = 0 if member.annotations is None else member.annotations.qualifiers
-            decorations.qualify(out, id_, qualifiers | own & (MEMORY | RELAXED), written)
+            own = _qualifiers_of(member) & (MEMORY | RELAXED)
+            decorations.qualify(out, id_, qualifiers | own, written)
             written += 1
         return id_
 
