@@ -93,6 +93,8 @@ def _run_steps(
     module = output.module = front_end.translate(file, options, report)
     if report.error_count or emit == "none":
         return
+    if not module.entry_points:
+        report.fatal(NOWHERE, "the source has no entry point")
     run_passes(module, options, report)
     if report.error_count:
         return

@@ -18,7 +18,7 @@ _DEEPEST_CHAIN: Final = 64
 
 def short_circuit(build: Builder, op: Op, left: Value, block: Block, right: Value) -> Value:
     """`left && right` for `ops.AND`, or `||` for `ops.OR`. `right` was built in `block`."""
-    if _can_speculate(block):
+    if can_speculate(block):
         build.block += block
         return build.binary(op, left, right)
     settled = build.boolean(op is ops.OR)
@@ -34,7 +34,7 @@ def choose(
     if isinstance(condition, Constant):
         build.block += then if condition.number else otherwise
         return a if condition.number else b
-    if a.type.kind <= VECTOR and _can_speculate(then) and _can_speculate(otherwise):
+    if a.type.kind <= VECTOR and can_speculate(then) and can_speculate(otherwise):
         build.block += then
         build.block += otherwise
         return build.select(condition, a, b)
@@ -44,7 +44,7 @@ def choose(
     return a if a.type is VOID else build.join(branch, a, b)
 
 
-def _can_speculate(block: Block) -> bool:
+def can_speculate(block: Block) -> bool:
     """Whether a block is cheap, and harmless to run when the source would not."""
     if len(block) > _MOST_SPECULATED:
         return False

@@ -7,15 +7,16 @@ from typing import Final, final
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.rules import Rules
 from spirula.cfamily.tree import Directive
+from spirula.glsl.extensions import SUPPORTED
 from spirula.glsl.keywords import BY_EXTENSION, KEYWORDS, SINCE, kind_of_extension_word
 from spirula.options.record import Options
+from spirula.options.stages import STAGE_OF_PRAGMA
 from spirula.source.report import Report
 
 _INCLUDE_EXTENSIONS: Final = ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"]
-_EXTENSIONS: Final = [*BY_EXTENSION, *_INCLUDE_EXTENSIONS]
 _PROFILE_MACROS: Final = ["GL_ES", "GL_es_profile", "GL_FRAGMENT_PRECISION_HIGH", "GL_core_profile"]
 _WORDS: Final = KEYWORDS | dict.fromkeys(
-    ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *_EXTENSIONS], tk.PREDEFINED
+    ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *sorted(SUPPORTED)], tk.PREDEFINED
 )
 
 
@@ -33,6 +34,7 @@ class GlslRules(Rules):
             self.include_refusal = f"'#include' needs the extension {_INCLUDE_EXTENSIONS[0]}"
         self.version = 450
         self.is_es = False
+        self.stage = options.stage
         self._report = report
         self._is_overridden = options.glsl_version is not None
         if options.glsl_version is not None:
@@ -54,6 +56,9 @@ class GlslRules(Rules):
                 self._report.error(directive.at, "'#version' must come first in a shader")
             elif words and words[0].isdecimal() and len(words[0]) == 3 and not self._is_overridden:
                 self._set_version(words)
+        elif directive.name == "pragma":
+            if len(words) == 4 and words[0] == "shader_stage" and self.stage is None:
+                self.stage = STAGE_OF_PRAGMA.get(words[2])
         elif directive.name == "extension" and len(words) == 3 and words[2] != "disable":
             if words[0] in _INCLUDE_EXTENSIONS:
                 self.include_refusal = ""

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.ir import codes, ops
-from spirula.ir.annotations import RELAXED
+from spirula.ir.annotations import NON_UNIFORM, RELAXED
 from spirula.ir.types import VOID
 from spirula.ir.values import Block, Call, If, Instruction, Loop, Phi, Switch, Undefined, Value
 from spirula.source import limits
@@ -76,7 +76,10 @@ def _arrive(w: Emitter, join: Join, args: list[Value]) -> None:
     if join.phis:
         if join.arrivals is None:
             join.arrivals = []
-        arrival: list[int] = [w.operand(arg) for arg in args]
+        arrival: list[int] = []
+        for position, arg in enumerate(args):
+            arrival.append(w.operand(arg))
+            join.phis[position].flags |= arg.flags & NON_UNIFORM
         arrival.append(w.label)
         join.arrivals.append(arrival)
 
@@ -123,24 +126,29 @@ def _if(w: Emitter, branch: If) -> None:
         return
     out = w.out
     condition = w.operand(branch.args[0])
-    then = out.new_id()
     merge = Join(out.new_id(), branch.results)
-    otherwise = branch.otherwise
-    skips = not otherwise or otherwise[0].op is ops.YIELD
-    if skips:
-        _arrive(w, merge, otherwise[0].args if otherwise else _NO_ARGS)
-    alternative = merge.label if skips else out.new_id()
+    # An arm with no code is a branch straight to the merge. Only one of the two may be.
+    otherwise = _target(w, branch.otherwise, merge)
+    then = out.new_id() if otherwise == merge.label else _target(w, branch.then, merge)
     write2(w.code, codes.OP_SELECTION_MERGE, merge.label, branch.literal)
-    write3(w.code, codes.OP_BRANCH_CONDITIONAL, condition, then, alternative)
+    write3(w.code, codes.OP_BRANCH_CONDITIONAL, condition, then, otherwise)
     outer = w.yield_to
     w.yield_to = merge
-    w.open_block(then)
-    _run(w, branch.then, merge)
-    if not skips:
-        w.open_block(alternative)
-        _run(w, otherwise, merge)
+    if then != merge.label:
+        w.open_block(then)
+        _run(w, branch.then, merge)
+    if otherwise != merge.label:
+        w.open_block(otherwise)
+        _run(w, branch.otherwise, merge)
     w.yield_to = outer
     _enter(w, merge)
+
+
+def _target(w: Emitter, arm: Block, merge: Join) -> i64:
+    if arm and arm[0].op is not ops.YIELD:
+        return w.out.new_id()
+    _arrive(w, merge, arm[0].args if arm else _NO_ARGS)
+    return merge.label
 
 
 def _conditional_exit(w: Emitter, branch: If) -> bool:
@@ -171,6 +179,7 @@ def _loop(w: Emitter, loop: Loop) -> None:
     w.open_block(header.label)
     holes: list[int] = []
     for position, phi in enumerate(loop.phis):
+        phi.flags |= loop.args[position].flags & NON_UNIFORM
         _start_phi(w, phi, 2)
         put(code, w.operand(loop.args[position]))
         put(code, before)

@@ -53,6 +53,7 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
         _entry_point(declared, entry)
     for entry in module.entry_points:
         _modes(declared, entry)
+    declared.justify_small_types()
     return out.assemble()
 
 

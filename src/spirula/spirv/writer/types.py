@@ -91,6 +91,7 @@ class Types:
         self._references: list[Reference] = []
         """Declared forward, to be defined once no struct is half written."""
         self._open_structs: i64 = 0
+        self._small: list[Type] = []
 
     def constant(self, value: Value) -> i64:
         raise AssertionError
@@ -167,6 +168,16 @@ class Types:
         if type_.traits & (HAS_INT16 | HAS_FLOAT16):
             self.out.require(needed[1])
 
+    def justify_small_types(self) -> None:
+        """Last of all: one that is only converted needs arithmetic too, unless it is stored."""
+        held = set(self.out.capabilities)
+        for scalar in self._small:
+            by_width = [
+                needed[scalar.width // 16] for needed in requirements.SMALL_STORAGE.values()
+            ]
+            if held.isdisjoint(by_width):
+                self.out.require_arithmetic(scalar)
+
     def drops_sampler(self, sampled_image: Type) -> bool:
         """A texel buffer has no use for one, and from SPIR-V 1.6 on it may not have one."""
         image = sampled_image.element
@@ -200,6 +211,8 @@ class Types:
             write3(out.declarations, opcode, id_, element, type_.count)
             return id_
         id_ = out.new_id()
+        if type_.traits & HAS_SMALL:
+            self._small.append(type_)
         if type_.family == BOOLEAN:
             write1(out.declarations, codes.OP_TYPE_BOOL, id_)
         elif type_.family == FLOAT:

@@ -1,0 +1,1 @@
+"""What GLSL declares itself: types, variables, constants and functions."""

@@ -1,0 +1,1 @@
+"""Checks expressions and builds their IR."""

@@ -1,0 +1,1 @@
+"""Checks declarations, and makes their types, variables and functions."""

@@ -1,0 +1,158 @@
+"""Uniforms of opaque type, and the memory that invocations or stages share."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from spirula.front.bindings import Resource
+from spirula.front.places import MemoryPlace, at_pointer
+from spirula.glsl.builtins.types import with_format
+from spirula.glsl.context import GlslContext
+from spirula.glsl.declare import arrays, layouts, qualifiers
+from spirula.glsl.declare.layouts import FORMATS
+from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.ir import codes
+from spirula.ir.annotations import MEMORY, PRECISE, READ_ONLY, UNSET, WRITE_ONLY
+from spirula.ir.types import (
+    ACCELERATION_STRUCTURE,
+    ARRAY,
+    HANDLE,
+    HAS_OPAQUE,
+    RAY_QUERY,
+    Array,
+    Image,
+    Struct,
+    Type,
+    without_arrays,
+)
+from spirula.ir.values import Global
+from spirula.options import stages
+
+_SHARED_STORAGE: Final = {
+    "shared": codes.STORAGE_WORKGROUP,
+    "taskPayloadSharedEXT": codes.STORAGE_TASK_PAYLOAD_WORKGROUP_EXT,
+    "rayPayloadEXT": codes.STORAGE_RAY_PAYLOAD_KHR,
+    "rayPayloadInEXT": codes.STORAGE_INCOMING_RAY_PAYLOAD_KHR,
+    "hitAttributeEXT": codes.STORAGE_HIT_ATTRIBUTE_KHR,
+    "callableDataEXT": codes.STORAGE_CALLABLE_DATA_KHR,
+    "callableDataInEXT": codes.STORAGE_INCOMING_CALLABLE_DATA_KHR,
+}
+_ONE_CHANNEL: Final = ["r32f", "r32i", "r32ui", "r64i", "r64ui"]
+
+
+def opaque(
+    cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i64
+) -> MemoryPlace | None:
+    inner = without_arrays(type_)
+    if not inner.traits & HAS_OPAQUE:
+        cx.report.error(at, f"Vulkan has no loose uniforms: put '{name}' in a uniform block")
+        return None
+    if isinstance(inner, Struct) or inner is RAY_QUERY:
+        cx.report.error(
+            at, f"Vulkan cannot bind a '{cx.spell(inner)}': declare each resource itself"
+        )
+        return None
+    allowed: i64 = 0
+    kinds: i64 = layouts.BINDING | layouts.LOCATION
+    shift_class = "s" if inner.kind == HANDLE and inner is not ACCELERATION_STRUCTURE else "t"
+    is_subpass = isinstance(inner, Image) and inner.dim == codes.DIM_SUBPASS_DATA
+    if is_subpass:
+        kinds |= layouts.ATTACHMENT
+        _check_subpass(cx, gathered, inner, at)
+    elif isinstance(inner, Image) and inner.storage:
+        allowed = MEMORY
+        kinds |= layouts.FORMAT
+        shift_class = "image"
+        type_ = _with_element(cx, type_, _formatted(cx, gathered, inner, at))
+    qualifiers.allow(cx, gathered, allowed, kinds, f"'{cx.spell(inner)}'")
+    variable = cx.module.add_global(name, type_, codes.STORAGE_UNIFORM_CONSTANT, at)
+    variable.annotations.qualifiers = gathered.bits & allowed
+    if is_subpass:
+        variable.attachment_index = gathered.number("input_attachment_index")
+    return bind(cx, gathered, variable, shift_class)
+
+
+def bind(cx: GlslContext, gathered: Qualifiers, variable: Global, shift_class: str) -> MemoryPlace:
+    variable.keep = True
+    variable.set = gathered.number("set")
+    variable.binding = gathered.number("binding")
+    if variable.binding == UNSET and not cx.options.auto_bindings:
+        advice = "add 'layout(binding = N)', or ask for automatic bindings"
+        cx.report.error(variable.at, f"this resource has no binding: {advice}")
+    type_ = variable.type.element
+    if type_.kind == ARRAY and type_.element.kind == ARRAY:
+        cx.report.error(variable.at, "Vulkan has no arrays of arrays of resources")
+    cx.resources.append(Resource(variable, shift_class))
+    is_uniform = variable.storage == codes.STORAGE_UNIFORM
+    place = at_pointer(variable, READ_ONLY if is_uniform else variable.annotations.qualifiers)
+    if arrays.is_unsized(type_):
+        arrays.await_size(cx, place, variable.at)
+    return place
+
+
+def _check_subpass(cx: GlslContext, gathered: Qualifiers, type_: Type, at: i64) -> None:
+    if cx.stage != stages.FRAGMENT:
+        cx.report.error(at, f"'{cx.spell(type_)}' is available only in the fragment stage")
+    elif not gathered.layout_kinds & layouts.ATTACHMENT and not cx.has(
+        "GL_EXT_optional_input_attachment_index"
+    ):
+        cx.report.error(at, "a subpass input needs 'layout(input_attachment_index = N)'")
+
+
+def _formatted(cx: GlslContext, gathered: Qualifiers, image: Image, at: i64) -> Type:
+    name = gathered.format
+    if not name:
+        if not gathered.bits & WRITE_ONLY and not cx.has("GL_EXT_shader_image_load_formatted"):
+            cx.report.error(
+                at, "an image that is not 'writeonly' needs a format, such as 'layout(rgba8)'"
+            )
+        return image
+    code, scalar = FORMATS[name]
+    if scalar is not image.element:
+        cx.report.error(
+            gathered.position(name, at), f"'{cx.spell(image)}' cannot have the format '{name}'"
+        )
+    elif cx.is_es and name not in _ONE_CHANNEL and not gathered.bits & (READ_ONLY | WRITE_ONLY):
+        cx.report.error(
+            at, f"in ESSL an image of format '{name}' must be 'readonly' or 'writeonly'"
+        )
+    return with_format(image, code)
+
+
+def _with_element(cx: GlslContext, type_: Type, element: Type) -> Type:
+    if not isinstance(type_, Array):
+        return element
+    return cx.module.array(_with_element(cx, type_.element, element), type_.count, type_.length)
+
+
+def shared_data(
+    cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i64
+) -> MemoryPlace:
+    """Workgroup memory, a task's payload, or the data of a ray-tracing stage."""
+    word = gathered.storage
+    storage = _SHARED_STORAGE[word]
+    in_workgroup = word == "shared" or word == "taskPayloadSharedEXT"
+    kinds = 0 if in_workgroup or word == "hitAttributeEXT" else layouts.LOCATION
+    qualifiers.allow(
+        cx, gathered, PRECISE | (MEMORY if word == "shared" else 0), kinds, f"'{word}'"
+    )
+    variable = cx.module.add_global(name, type_, storage, at)
+    variable.annotations.qualifiers = gathered.bits & MEMORY
+    if word != "shared":
+        is_outgoing = word == "rayPayloadEXT" or word == "callableDataEXT"
+        location = gathered.number("location") if is_outgoing else 0
+        earlier = cx.stage_data.setdefault((storage, location), variable)
+        if earlier is not variable and location != UNSET:
+            place = f" at location {location}" if is_outgoing else ""
+            error = cx.report.error(at, f"there is already a '{word}'{place}")
+            error.note(earlier.at, "it is declared here")
+        variable.keep = True
+    is_given = (word == "hitAttributeEXT" and cx.stage != stages.INTERSECTION) or (
+        word == "taskPayloadSharedEXT" and cx.stage == stages.MESH
+    )
+    result = at_pointer(variable, READ_ONLY if is_given else 0)
+    if arrays.is_unsized(type_):
+        arrays.await_size(cx, result, at)
+    return result

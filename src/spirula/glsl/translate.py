@@ -1,0 +1,106 @@
+"""GLSL's front end: from a file to a module of IR."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from spirula.cfamily.outline import tree_outline
+from spirula.cfamily.preprocessor import preprocess
+from spirula.cfamily.text import preprocessed_text
+from spirula.cfamily.tree import Skipped
+from spirula.front.bindings import bind_in_order
+from spirula.glsl.checker import Checker
+from spirula.glsl.context import Functions, GlslContext
+from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
+from spirula.glsl.extensions import Needs, extension
+from spirula.glsl.parser import parse
+from spirula.glsl.rules import GlslRules
+from spirula.ir import codes
+from spirula.ir.module import Module
+from spirula.ir.types import VOID
+from spirula.options import stages
+from spirula.options.record import Options
+from spirula.source.files import NOWHERE, SourceFile
+from spirula.source.report import Report
+
+_TESSELLATION: Final = Needs(400, 320, "GL_ARB_tessellation_shader GL_EXT_tessellation_shader")
+_STAGE_GATES: Final = {
+    stages.TESS_CONTROL: _TESSELLATION,
+    stages.TESS_EVALUATION: _TESSELLATION,
+    stages.GEOMETRY: Needs(150, 320, "GL_EXT_geometry_shader"),
+    stages.COMPUTE: Needs(420, 310, "GL_ARB_compute_shader"),
+    **dict.fromkeys([stages.TASK, stages.MESH], extension("GL_EXT_mesh_shader")),
+}
+
+
+def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
+    tokens = preprocess(file, GlslRules(options, report), options, report)
+    return preprocessed_text(tokens, report.sources)
+
+
+def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
+    tokens = preprocess(file, GlslRules(options, report), options, report)
+    return tree_outline(parse(tokens, report), report.sources)
+
+
+def translate(file: SourceFile, options: Options, report: Report) -> Module:
+    rules = GlslRules(options, report)
+    declarations = parse(preprocess(file, rules, options, report), report)
+    if rules.stage is None:
+        advice = "name it, use an extension such as '.frag', or add '#pragma shader_stage(...)'"
+        report.fatal(NOWHERE, f"cannot tell the stage: {advice}")
+    cx = Checker(rules, rules.stage, options, report)
+    cx.statements(declarations)
+    gate = _STAGE_GATES.get(cx.stage)
+    if gate is not None:
+        cx.require(gate, file.base, f"the {cx.stage} stage")
+    arrays.settle_sizes(cx)
+    buffers.lay_out_buffers(cx)
+    buffers.check_references(cx)
+    varyings.assign_locations(cx)
+    feedback.finish(cx)
+    # What is missing may have stood in text that could not be parsed.
+    if not any([isinstance(node, Skipped) for node in declarations]):
+        _make_entry_point(cx, file.base + max(file.size - 1, 0))
+    if report.error_count == 0:
+        bind_in_order(cx.module, cx.resources, options)
+    return cx.module
+
+
+def _make_entry_point(cx: GlslContext, end: int) -> None:
+    options = cx.options
+    entry = cx.entry
+    name = options.entry_point or "main"
+    declared = cx.functions.get((name,))
+    if declared is None and name != "main":
+        # As glslang's `-e` does, a name that the source lacks renames `main`.
+        declared = cx.functions.get(("main",))
+    _check_overloads_of_main(cx)
+    if declared is None or not declared.is_defined:
+        cx.report.error(end, f"the shader has no function 'void {name}()'")
+        return
+    function = entry.function = declared.function
+    if function.result is not VOID:
+        cx.report.error(function.at, "an entry point must return 'void'")
+    entry.name = options.output_entry_point or name
+    cx.module.entry_points.append(entry)
+    undefined = [other.function for other in cx.functions.values() if not other.is_defined]
+    cx.calls.check([cx.startup, function], undefined, cx.report)
+    if options.keep_uncalled:
+        cx.module.functions = [other for other in cx.module.functions if other not in undefined]
+    stage.finish_modes(cx, end)
+    function.body[:0] = cx.startup.body
+    function.locals += cx.startup.locals
+    function.traits |= cx.startup.traits
+    if cx.defaults.invariant_outputs:
+        for variable in entry.interface:
+            if variable.storage == codes.STORAGE_OUTPUT:
+                varyings.make_invariant(variable)
+
+
+def _check_overloads_of_main(cx: GlslContext) -> None:
+    meaning = cx.symbols.named("main").meaning
+    if isinstance(meaning, Functions):
+        for overload in meaning.overloads:
+            if overload.parameters:
+                cx.report.error(overload.function.at, "'main' cannot take parameters")
