@@ -7,13 +7,15 @@ from spirula.options.record import Options
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
 from spirula.wgsl.check.module import check_module
+from spirula.wgsl.extensions import enabled_by
 from spirula.wgsl.syntax import tokens, tree
 from spirula.wgsl.syntax.parser import parse
 
 
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
     unit = parse(file, report)
-    return Module() if report.error_count else check_module(unit, options, report)
+    enabled = enabled_by(unit.directives, report)
+    return Module() if report.error_count else check_module(unit, enabled, options, report)
 
 
 def preprocessed(file: SourceFile, options: Options, report: Report) -> str:

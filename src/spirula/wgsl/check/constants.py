@@ -59,19 +59,20 @@ def literal(cx: Checker, node: Literal) -> Value:
 def _integer(cx: Checker, text: str, at: i64) -> Value:
     type_ = U32 if text.endswith("u") else I32 if text.endswith("i") else ABSTRACT_INT
     digits = text if type_ is ABSTRACT_INT else text[:-1]
-    number = int(digits[:_MOST_DIGITS], 0)
+    # Python refuses thousands of decimal digits, and fewer are too many already.
+    number = int(digits if _is_hex(text) else digits[:_MOST_DIGITS], 0)
     if not fits(number, type_):
         return cx.mismatch(at, "this number does not fit in {}", type_)
     return Constant(type_, number)
 
 
 def _float(cx: Checker, text: str, at: i64) -> Value:
-    is_hex = text.startswith(("0x", "0X"))
+    is_hex = _is_hex(text)
     type_ = ABSTRACT_FLOAT
     if not is_hex or "p" in text.lower():
         type_ = F32 if text.endswith("f") else F16 if text.endswith("h") else ABSTRACT_FLOAT
-    if type_ is F16:
-        cx.require(extensions.F16, at, text)
+    if type_ is F16 and not cx.require(extensions.F16, at, text):
+        return POISONED
     digits = text if type_ is ABSTRACT_FLOAT else text[:-1]
     exact = _from_hex(digits) if is_hex else float(digits)
     number = round_float(exact, type_.width)
@@ -80,6 +81,10 @@ def _float(cx: Checker, text: str, at: i64) -> Value:
     if is_hex and number != exact:
         return cx.mismatch(at, "{} cannot hold this number exactly", type_)
     return Constant(type_, number)
+
+
+def _is_hex(text: str) -> bool:
+    return text.startswith(("0x", "0X"))
 
 
 def _from_hex(digits: str) -> float:

@@ -22,10 +22,12 @@ from spirula.wgsl import predeclared
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import common_type, convert, converts, expect, materialize
 from spirula.wgsl.predeclared import Generator
+from spirula.wgsl.syntax.tree import Call
 from spirula.wgsl.types import is_constructible
 
 
-def construct(cx: Checker, type_: Type, args: list[Value], at: i64) -> Value:
+def construct(cx: Checker, type_: Type, args: list[Value], node: Call) -> Value:
+    at = node.at
     if type_.traits & HAS_POISON:
         return POISONED
     if not is_constructible(type_):
@@ -33,7 +35,7 @@ def construct(cx: Checker, type_: Type, args: list[Value], at: i64) -> Value:
     if not args:
         return zero(type_)
     if type_.kind > MATRIX:
-        return _aggregate(cx, type_, args, at)
+        return _aggregate(cx, type_, args, node)
     first = args[0].type
     if len(args) == 1 and first.kind == type_.kind and first.shape == type_.shape:
         return convert(cx, args[0], type_, at)
@@ -43,7 +45,9 @@ def construct(cx: Checker, type_: Type, args: list[Value], at: i64) -> Value:
     for position in range(len(args)):
         arg = args[position]
         if arg.type.scalar is not scalar:
-            args[position] = materialize(cx, arg, with_scalar(arg.type, scalar), at)
+            args[position] = materialize(
+                cx, arg, with_scalar(arg.type, scalar), node.arguments[position].at
+            )
     if len(args) == 1:
         return build.splat(args[0], type_)
     if type_.kind == MATRIX and first.kind == SCALAR:
@@ -68,23 +72,20 @@ def _fills(cx: Checker, type_: Type, args: list[Value]) -> bool:
     return count == type_.leaves and first.count in (1, type_.element.count)
 
 
-def _aggregate(cx: Checker, type_: Type, args: list[Value], at: i64) -> Value:
+def _aggregate(cx: Checker, type_: Type, args: list[Value], node: Call) -> Value:
     if len(args) != type_.count:
-        return cx.mismatch(at, f"{{}} takes {type_.count} values, but has {len(args)}", type_)
+        return cx.mismatch(node.at, f"{{}} takes {type_.count} values, but has {len(args)}", type_)
     for position in range(len(args)):
-        wanted = type_.part(position)
-        if args[position].type is not wanted:
-            arg = args[position]
-            if converts(cx, arg.type, wanted):
-                args[position] = materialize(cx, arg, wanted, at)
-            else:
-                return expect(cx, arg, wanted, at, f"value {position + 1}")
+        at = node.arguments[position].at
+        args[position] = expect(cx, args[position], type_.part(position), at, "this value")
+        if args[position] is POISONED:
+            return POISONED
     return cx.build.construct(type_, args)
 
 
-def construct_inferred(cx: Checker, generator: Generator, args: list[Value], at: i64) -> Value:
+def construct_inferred(cx: Checker, generator: Generator, args: list[Value], node: Call) -> Value:
     """A call of `vec3`, `mat2x2` or `array`, whose arguments give the element type."""
-    kind = generator.kind
+    kind, at = generator.kind, node.at
     if kind > predeclared.ARRAY or (not args and kind != predeclared.VECTOR):
         return cx.fail(at, f"'{generator.name}' needs a template list")
     is_array = kind == predeclared.ARRAY
@@ -97,6 +98,6 @@ def construct_inferred(cx: Checker, generator: Generator, args: list[Value], at:
     if element is POISON or not (is_array or element.kind == SCALAR):
         return cx.fail(at, f"there is no constructor '{spell_call(cx, generator.name, args)}'")
     if not is_array:
-        return construct(cx, with_scalar(generator.model, element), args, at)
+        return construct(cx, with_scalar(generator.model, element), args, node)
     array = cx.module.array(element, len(args))
-    return construct(cx, array, args, at) if cx.within_limits(array, at) else POISONED
+    return construct(cx, array, args, node) if cx.within_limits(array, at) else POISONED

@@ -109,9 +109,11 @@ class Checker(Context):
         if self.is_evaluating:
             self.report.error(at, text)
 
-    def require(self, extension: str, at: i64, what: str) -> None:
-        if extension not in self.enabled:
-            self.report.error(at, f"'{what}' needs 'enable {extension};'")
+    def require(self, extension: str, at: i64, what: str) -> bool:
+        if extension in self.enabled:
+            return True
+        self.report.error(at, f"'{what}' needs 'enable {extension};'")
+        return False
 
     def require_size(self, size: Value, at: i64) -> None:
         """Note a size of an array or a workgroup, which SPIR-V must have as a constant."""

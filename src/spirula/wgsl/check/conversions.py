@@ -75,22 +75,27 @@ def materialize(cx: Checker, value: Value, type_: Type, at: i64) -> Value:
     """`value` as a type to which it `converts`."""
     if value.type is type_ or not isinstance(value, Constant):
         return value
+    return _materialize(cx, value, type_, at)
+
+
+def _materialize(cx: Checker, value: Constant, type_: Type, at: i64) -> Constant:
     # No pass sees an abstract constant, so this field is free to remember what it last became.
-    latest = value.replacement
-    if latest is not None and latest.type is type_:
-        return latest
-    result = _materialize(cx, value, type_, at)
+    result = value.replacement
+    if isinstance(result, Constant) and result.type is type_:
+        return result
+    if type_.kind == SCALAR:
+        result = _materialize_scalar(cx, value, type_, at)
+    else:
+        parts: list[Constant] = []
+        for part in value.parts:
+            parts.append(_materialize(cx, part, type_.part(len(parts)), at))
+        result = Constant(type_, 0, parts)
     if cx.is_evaluating:
         value.replacement = result
     return result
 
 
-def _materialize(cx: Checker, value: Constant, type_: Type, at: i64) -> Constant:
-    if type_.kind != SCALAR:
-        parts: list[Constant] = []
-        for part in value.parts:
-            parts.append(_materialize(cx, part, type_.part(len(parts)), at))
-        return Constant(type_, 0, parts)
+def _materialize_scalar(cx: Checker, value: Constant, type_: Type, at: i64) -> Constant:
     number = coerce(value.number, type_) if type_.family == FLOAT else value.number
     if not fits(number, type_):
         cx.cannot_evaluate(at, f"{value.number} does not fit in '{cx.spell(type_)}'")

@@ -110,11 +110,11 @@ def call(cx: Checker, node: Call) -> Value:
     if isinstance(callee, Routine):
         return calls.call_routine(cx, callee, args, node)
     if isinstance(callee, Type):
-        return constructors.construct(cx, callee, args, node.at)
+        return constructors.construct(cx, callee, args, node)
     if isinstance(callee, Generic):
         return calls.call_generic(cx, callee, args, node)
     if isinstance(callee, Generator):
-        return constructors.construct_inferred(cx, callee, args, node.at)
+        return constructors.construct_inferred(cx, callee, args, node)
     if callee is not BITCAST:
         return misused(cx, name, callee, "a function")
     target = name.template[0] if name.template is not None and len(name.template) == 1 else None

@@ -10,7 +10,7 @@ from spirula.ir import types as ir
 from spirula.ir.layout import WGSL_LAYOUT
 from spirula.ir.specialization import default_of
 from spirula.ir.types import HAS_POISON, POISON, Image, Type
-from spirula.ir.values import AT_RUN_TIME, Constant, Value
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Value
 from spirula.source import limits
 from spirula.wgsl import predeclared, types
 from spirula.wgsl.check.context import Checker
@@ -36,8 +36,8 @@ _STORAGE_TEXTURES: Final[dict[str, StorageTexture]] = {}
 
 def instantiate(cx: Checker, generator: Generator, args: list[Argument], at: i64) -> Type:
     kind, first = generator.kind, args[0]
-    if kind == predeclared.VECTOR and len(args) == 1 and isinstance(first, Type):
-        if first.kind == ir.SCALAR:
+    if kind == predeclared.VECTOR and len(args) == 1:
+        if isinstance(first, Type) and first.kind == ir.SCALAR:
             return ir.with_scalar(generator.model, first)
         return _refuse(cx, generator, first, "a scalar", at)
     for arg in args:
@@ -59,27 +59,32 @@ def _instantiate(cx: Checker, generator: Generator, args: list[Argument], at: i6
             made = StorageTexture(generator.name, model.dim, model.arrayed, first, last.mode)
             return _STORAGE_TEXTURES.setdefault(made.name, made)
         return None
-    if not isinstance(first, Type):
-        return None
     if kind == predeclared.ARRAY:
+        if not isinstance(first, Type):
+            return None
         if len(args) == 1:
             return _array(cx, first, None, at)
         return _array(cx, first, last, at) if isinstance(last, Value) else None
     if kind == predeclared.MATRIX:
-        if first is ir.F32 or first is ir.F16:
+        if isinstance(first, Type) and (first is ir.F32 or first is ir.F16):
             return ir.with_scalar(model, first)
         return _refuse(cx, generator, first, "f32 or f16", at)
     if kind == predeclared.ATOMIC:
         if first is ir.I32 or first is ir.U32:
             return ir.ATOMIC_I32 if first is ir.I32 else ir.ATOMIC_U32
         return _refuse(cx, generator, first, "i32 or u32", at)
-    if isinstance(model, Image) and first in _SAMPLED:
+    if isinstance(model, Image) and isinstance(first, Type) and first in _SAMPLED:
         return predeclared.texture_like(model, first)
     return _refuse(cx, generator, first, "f32, i32 or u32", at)
 
 
-def _refuse(cx: Checker, generator: Generator, given: Type, wanted: str, at: i64) -> Type:
-    return cx.mismatch(at, f"the type in '{generator.name}' must be {wanted}, not {{}}", given).type
+def _refuse(cx: Checker, generator: Generator, given: Argument, wanted: str, at: i64) -> Type:
+    text = f"in '{generator.name}<T>' the type must be {wanted}"
+    if isinstance(given, Type):
+        cx.mismatch(at, text + ", not {}", given)
+    elif given is not POISONED:
+        cx.report.error(at, text)
+    return POISON
 
 
 def _pointer(cx: Checker, args: list[Argument], at: i64) -> Type | None:

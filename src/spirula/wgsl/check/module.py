@@ -9,7 +9,7 @@ from spirula.ir import codes
 from spirula.ir.annotations import UNSET
 from spirula.ir.module import Module
 from spirula.ir.types import HANDLE
-from spirula.ir.values import Constant, Global, SpecConstant
+from spirula.ir.values import Constant, Global
 from spirula.options.record import Options
 from spirula.source.files import NOWHERE
 from spirula.source.report import Report
@@ -19,12 +19,13 @@ from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.entities import Routine, Signature
 from spirula.wgsl.check.expressions import type_of
 from spirula.wgsl.check.functions import declare_function
-from spirula.wgsl.check.overrides import Overrides, replaces_all
+from spirula.wgsl.check.overrides import Overrides
 from spirula.wgsl.check.statements import check_assertion
 from spirula.wgsl.check.structs import declare_struct
 from spirula.wgsl.check.usage import Usage
 from spirula.wgsl.check.wrappers import add_entry_point
 from spirula.wgsl.syntax import bindings
+from spirula.wgsl.syntax.bindings import Binding
 from spirula.wgsl.syntax.tree import Alias, Declaration, Function, Struct, Unit, Variable
 from spirula.wgsl.types import StorageTexture
 
@@ -34,19 +35,14 @@ _OWN_SIZE_SPIRV: Final = 16
 
 @final
 class _Shader:
-    def __init__(
-        self, cx: Checker, node: Declaration, routine: Routine, signature: Signature
-    ) -> None:
+    def __init__(self, cx: Checker, entry: Binding, routine: Routine, signature: Signature) -> None:
         self.routine = routine
         self.signature = signature
-        self.usage = Usage(cx, node.binding, signature.stage)
+        self.usage = Usage(cx, entry, signature.stage)
 
 
-def check_module(unit: Unit, options: Options, report: Report) -> Module:
-    enabled = extensions.enabled_by(unit.directives, report)
+def check_module(unit: Unit, enabled: list[str], options: Options, report: Report) -> Module:
     cx = Checker(options, report, enabled)
-    if report.error_count:
-        return cx.module
     overrides = Overrides()
     shaders = _walk(cx, unit.declarations, overrides)
     for assertion in unit.assertions:
@@ -57,37 +53,32 @@ def check_module(unit: Unit, options: Options, report: Report) -> Module:
         check_uniformity(unit, cx.in_doubt, report)
     if not report.error_count and (overrides.declared or options.overrides):
         overrides.settle(cx)
-    if report.error_count:
-        return cx.module
-    shaders = _chosen(cx, shaders)
-    if overrides.declared:
+    if not report.error_count:
+        shaders = _chosen(cx, shaders)
+    if not report.error_count and overrides.declared:
         used = {binding for shader in shaders for binding in shader.usage.bindings}
-        if options.overrides or replaces_all(cx) or overrides.derived or cx.awaits_overrides:
+        if overrides.need_second_walk(cx):
             cx = Checker(options, report, enabled, has_overrides=True)
-            shaders = _walk(
-                cx, [node for node in unit.declarations if node.binding in used], overrides
-            )
-        for node in overrides.declared:
-            constant = node.binding.entity
-            if (
-                node.binding in used
-                and isinstance(constant, SpecConstant)
-                and constant.at == node.at
-            ):
-                cx.module.spec_constants.append(constant)
+            declarations = [node for node in unit.declarations if node.binding in used]
+            shaders = _walk(cx, declarations, overrides)
+        cx.module.spec_constants = overrides.left_among(used)
     if not report.error_count:
         _finish(cx, shaders)
     return cx.module
 
 
 def _walk(cx: Checker, declarations: list[Declaration], overrides: Overrides) -> list[_Shader]:
-    shaders: list[_Shader] = []
+    """Checks the declarations, and gives the entry points among them if all is well."""
     for node in declarations:
         cx.report.progress = node.at
-        node.binding.entity = entity = _declare(cx, node, overrides)
+        node.binding.entity = _declare(cx, node, overrides)
         cx.declared.append(node.binding)
-        if isinstance(entity, Routine) and entity.signature is not None:
-            shaders.append(_Shader(cx, node, entity, entity.signature))
+    shaders: list[_Shader] = []
+    if not cx.report.error_count:
+        for binding in cx.declared:
+            routine = binding.entity
+            if isinstance(routine, Routine) and routine.signature is not None:
+                shaders.append(_Shader(cx, binding, routine, routine.signature))
     return shaders
 
 

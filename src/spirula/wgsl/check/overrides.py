@@ -14,10 +14,11 @@ from spirula.ir.scalars import coerce
 from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, Type
 from spirula.ir.values import AT_RUN_TIME, Constant, SpecConstant, Value, zero
 from spirula.source.files import NOWHERE
-from spirula.wgsl.check.attributes import number
+from spirula.wgsl.check.attributes import has, number
 from spirula.wgsl.check.constants import fits
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.variables import initial_value
+from spirula.wgsl.syntax.bindings import Binding
 from spirula.wgsl.syntax.tree import Variable
 
 _LARGEST_ID: Final = 65535
@@ -27,8 +28,8 @@ _LARGEST_ID: Final = 65535
 class Overrides:
     def __init__(self) -> None:
         self.declared: dict[Variable, SpecConstant] = {}
-        self.derived: list[Variable] = []
-        """Those whose default depends on other overrides, which no specialization constant can."""
+        self._has_derived = False
+        """Some default depends on other overrides, which no specialization constant's can."""
         self._by_id: dict[int, SpecConstant] = {}
         self._given: dict[Variable, Constant] = {}
 
@@ -41,7 +42,7 @@ class Overrides:
             text = "the initializer of an override must be a constant or an override expression"
             return cx.fail(node.at, text)
         if not isinstance(value, Constant):
-            self.derived.append(node)
+            self._has_derived = True
             value = zero(value.type)
         constant = self.declared[node] = SpecConstant(node.name.name, spec_id, value, node.at)
         constant.required = node.initializer is None
@@ -73,6 +74,17 @@ class Overrides:
             else:
                 cx.report.unknown(NOWHERE, "override", key, by_key)
 
+    def need_second_walk(self, cx: Checker) -> bool:
+        return bool(self._given) or self._has_derived or cx.awaits_overrides or _replaces_all(cx)
+
+    def left_among(self, used: set[Binding]) -> list[SpecConstant]:
+        """Those that are still specialization constants."""
+        return [
+            constant
+            for node, constant in self.declared.items()
+            if node.binding in used and node.binding.entity is constant
+        ]
+
     def replace(self, cx: Checker, node: Variable) -> Value:
         """What an override stands for in the second walk."""
         given = self._given.get(node)
@@ -80,20 +92,20 @@ class Overrides:
             return given
         declared, name = self.declared[node], node.name.name
         value = initial_value(cx, node)
-        if replaces_all(cx):
+        if _replaces_all(cx):
             if declared.required:
                 return cx.fail(node.at, f"'{name}' has no default: give it with --overrides")
             return value
         if isinstance(value, Constant):
             declared.default = value
             return declared
-        if value.type is not POISON and number(cx, node.attributes, "id") != UNSET:
-            text = f"the default of '{name}' depends on another override, so it cannot have an id"
-            return cx.fail(node.at, f"{text} in SPIR-V: give one of them with 'overrides='")
+        if value.type is not POISON and (has(node.attributes, "id") or value.known == AT_RUN_TIME):
+            text = f"SPIR-V cannot specialize '{name}', whose default depends on other overrides"
+            return cx.fail(node.at, f"{text}: give it or them with 'overrides='")
         return value
 
 
-def replaces_all(cx: Checker) -> bool:
+def _replaces_all(cx: Checker) -> bool:
     return cx.options.dialect == "tint"
 
 

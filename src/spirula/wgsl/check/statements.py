@@ -232,7 +232,7 @@ def _if(cx: Checker, node: If) -> i64:
 
 
 def _loop(cx: Checker, node: Loop) -> i64:
-    build, exits = cx.build, cx.exits
+    build, exits, errors = cx.build, cx.exits, cx.report.error_count
     if node.initializer is not None:
         _statement(cx, node.initializer)
     outer = build.block
@@ -255,7 +255,8 @@ def _loop(cx: Checker, node: Loop) -> i64:
             behaviour |= BREAKS if behaviour != RETURNS else 0
     build.block, cx.exits = outer, exits
     if not behaviour & (BREAKS | RETURNS):
-        cx.report.error(node.at, "this loop never ends")
+        if cx.report.error_count == errors:
+            cx.report.error(node.at, "this loop never ends")
         return NEXT
     return behaviour & RETURNS | (NEXT if behaviour & BREAKS else 0)
 

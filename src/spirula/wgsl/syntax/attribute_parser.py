@@ -42,6 +42,7 @@ _RULES: Final[dict[str, tuple[int, int, tuple[str, ...]]]] = {
     "vertex": (0, 0, (ON_FUNCTION,)),
     "workgroup_size": (1, 3, (ON_FUNCTION,)),
 }
+_UNSUPPORTED: Final = ("color", "subgroup_size")
 
 DERIVATIVE_UNIFORMITY: Final = "derivative_uniformity"
 SUBGROUP_UNIFORMITY: Final = "subgroup_uniformity"
@@ -54,11 +55,12 @@ def parse_attributes(cursor: Cursor) -> Attributes | None:
     if cursor.kind != t.AT:
         return None
     attributes: Attributes = {}
-    first_filter = len(cursor.unit.filters)
+    filters: dict[str, Filter] | None = None
     while cursor.accept(t.AT):
         word = cursor.word()
         if word.text == "diagnostic":
-            add_filter(cursor, word.at, first_filter, is_directive=False)
+            filters = filters or {}
+            add_filter(cursor, word.at, filters, is_directive=False)
             attributes[word.text] = Attribute(word.at, word.text, [], [])
             continue
         if word.text in attributes:
@@ -71,6 +73,8 @@ def _attribute(cursor: Cursor, word: Word) -> Attribute:
     name = word.text
     rule = _RULES.get(name)
     if rule is None:
+        if name in _UNSUPPORTED:
+            cursor.fail(word.at, f"'@{name}' is not supported")
         suggestion = cursor.report.suggestion(name, _RULES)
         cursor.fail(word.at, f"unknown attribute '{name}'{suggestion}")
     fewest, most, _ = rule
@@ -109,8 +113,8 @@ def placed(cursor: Cursor, attributes: Attributes | None, place: str) -> Attribu
     return attributes
 
 
-def add_filter(cursor: Cursor, at: i64, first_sibling: int, is_directive: bool) -> None:
-    """Parse `(severity, rule)`. The filters from `first_sibling` on have the same range."""
+def add_filter(cursor: Cursor, at: i64, siblings: dict[str, Filter], is_directive: bool) -> None:
+    """Parse `(severity, rule)`. `siblings` are the filters with the same range, by rule."""
     report = cursor.report
     cursor.expect(t.OPEN_PAREN)
     severity = cursor.word()
@@ -126,11 +130,12 @@ def add_filter(cursor: Cursor, at: i64, first_sibling: int, is_directive: bool) 
     cursor.expect(t.CLOSE_PAREN)
     if severity.text not in _SEVERITIES:
         report.unknown(severity.at, "severity", severity.text, _SEVERITIES)
-    for other in cursor.unit.filters[first_sibling:]:
-        if other.rule == rule and not (is_directive and other.severity == severity.text):
-            report.error(word.at, f"'{rule}' already has a severity").note(other.at, "given here")
-            return
-    cursor.unit.filters.append(Filter(at, severity.text, rule))
+    other = siblings.get(rule)
+    if other is None:
+        siblings[rule] = Filter(at, severity.text, rule)
+        cursor.unit.filters.append(siblings[rule])
+    elif not is_directive or other.severity != severity.text:
+        report.error(word.at, f"'{rule}' already has a severity").note(other.at, "given here")
 
 
 def close_filters(cursor: Cursor, first: int, last: int) -> None:

@@ -17,6 +17,7 @@ from spirula.wgsl.syntax.tree import (
     Attributes,
     Directive,
     Field,
+    Filter,
     Function,
     Struct,
     Unit,
@@ -28,7 +29,7 @@ def parse(file: SourceFile, report: Report) -> Unit:
     """The tree is whole only if no error is reported."""
     cursor = Cursor(file, report)
     unit = cursor.unit
-    global_filters = 0
+    global_filters: dict[str, Filter] = {}
     is_preamble = True
     while cursor.kind != t.END:
         start = cursor.index
@@ -37,25 +38,24 @@ def parse(file: SourceFile, report: Report) -> Unit:
                 is_preamble = False
                 _declaration(cursor)
             elif is_preamble:
-                _directive(cursor)
-                global_filters = len(unit.filters)
+                _directive(cursor, global_filters)
             else:
                 cursor.fail(cursor.at(), "a directive must come before all declarations")
         except UnparsableError:
             cursor.nesting = 0
             cursor.names.leave_to(0)
             cursor.recover(start, t.SEMICOLON)
-    attributes.close_filters(cursor, 0, global_filters)
-    if cursor.names.has_forward_use:
+    attributes.close_filters(cursor, 0, len(global_filters))
+    if cursor.names.has_forward_use and not report.error_count:
         unit.declarations = in_order_of_use(unit.declarations, report)
     return unit
 
 
-def _directive(cursor: Cursor) -> None:
+def _directive(cursor: Cursor, filters: dict[str, Filter]) -> None:
     keyword = cursor.kind
     at = cursor.advance()
     if keyword == t.DIAGNOSTIC:
-        attributes.add_filter(cursor, at, 0, is_directive=True)
+        attributes.add_filter(cursor, at, filters, is_directive=True)
         cursor.expect(t.SEMICOLON)
     else:
         names = attributes.parse_words(cursor, t.SEMICOLON)

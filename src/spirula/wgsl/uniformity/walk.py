@@ -275,7 +275,8 @@ class Walk:
             summary = self._summaries.get(node.callee.binding)
             return self._builtin(node) if summary is None else self._call(node, summary)
         if isinstance(node, Index):
-            return self.graph.join(self._value(node.base), self._value(node.index))
+            # A variable is read only after its index has been evaluated, which may change it.
+            return self.graph.join(self._value(node.index), self._value(node.base))
         return self._value(node.operand) if isinstance(node, Unary) else UNIFORM
 
     def _operations(self, node: Binary) -> i64:
