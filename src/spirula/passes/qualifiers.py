@@ -6,8 +6,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.ir import device_ops, ops
+from spirula.ir import ops
 from spirula.ir.annotations import PRECISE, RELAXED
+from spirula.ir.device_ops import COMBINE, QUERY_LEVEL_SIZE, QUERY_SIZE
 from spirula.ir.module import Module
 from spirula.ir.traversal import blocks_of, children, root_of
 from spirula.ir.types import BOOLEAN, HAS_OPAQUE, MATRIX, POINTER, Struct, Type
@@ -28,7 +29,7 @@ _ALWAYS_FULL_PRECISION: Final = frozenset(
         *(ops.BITCAST, ops.LDEXP, ops.REVERSE_BITS, ops.ARRAY_LENGTH),
         *(ops.PACK_SNORM_4X8, ops.PACK_UNORM_4X8, ops.PACK_HALF_2X16),
         *(ops.PACK_SNORM_2X16, ops.PACK_UNORM_2X16, ops.UNPACK_SNORM_2X16, ops.UNPACK_UNORM_2X16),
-        *(device_ops.QUERY_SIZE, device_ops.QUERY_LEVEL_SIZE),
+        *(QUERY_SIZE, QUERY_LEVEL_SIZE),
     ]
 )
 
@@ -124,7 +125,7 @@ def _relax(block: Block) -> None:
                 instruction.flags |= _qualifiers(instruction.args[0]) & RELAXED
         elif op in _ALWAYS_FULL_PRECISION or op.form == ops.ATOMIC:
             continue
-        elif op.form == ops.TEXEL or op is device_ops.COMBINE:
+        elif op.form == ops.TEXEL or op is COMBINE:
             if _has_precision(type_) or type_.traits & HAS_OPAQUE:
                 instruction.flags |= instruction.args[0].flags & RELAXED
         elif _has_precision(type_) and _are_relaxed(instruction.args):

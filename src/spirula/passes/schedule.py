@@ -29,11 +29,13 @@ def run_passes(module: Module, options: Options, report: Report) -> None:
     _verify(module, "the front end")
     if module.traits & (USES_PRECISE | USES_RELAXED):
         _spread_qualifiers(module)
+    # A debugger is to find each function and variable of the source.
+    optimize = options.optimize and options.debug != "full"
     buffers = _tight_uniform_buffers(module) if module.language == codes.SOURCE_WGSL else []
     if module.traits & (NEEDS_LEGALIZING | MUST_INLINE):
         from spirula.passes.legalize import legalize
 
-        legalize(module, _roots(module, options), options.optimize and not buffers, report)
+        legalize(module, _roots(module, options), optimize and not buffers, report)
         if report.error_count:
             return
         _verify(module, "legalization")
@@ -42,7 +44,7 @@ def run_passes(module: Module, options: Options, report: Report) -> None:
 
         repack_uniform_buffers(module, buffers)
         _verify(module, "repacking uniform buffers")
-    if options.optimize and (buffers or not module.traits & (NEEDS_LEGALIZING | MUST_INLINE)):
+    if optimize and (buffers or not module.traits & (NEEDS_LEGALIZING | MUST_INLINE)):
         from spirula.passes.rewrite.rounds import rewrite
 
         rewrite(module, _roots(module, options), False, report)

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.front.control import _can_speculate as can_speculate
+from spirula.front.control import can_speculate as can_speculate
 from spirula.ir import codes, ops
 from spirula.ir.traversal import root_of
 from spirula.ir.types import BOOL, VOID

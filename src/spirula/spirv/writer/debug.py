@@ -21,7 +21,7 @@ def write_sources(out: Sections) -> None:
     options = out.options
     if options.debug == "none":
         return
-    if options.debug == "names":
+    if options.debug != "lines":
         write2(out.sources, codes.OP_SOURCE, module.language, module.version)
         return
     for file in {file.path: file for file in out.report.sources.files}.values():

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import final
-
 from spirula.ir import codes, ops
 from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, RELAXED, RESTRICT
 from spirula.ir.traversal import root_of
@@ -34,12 +32,11 @@ from spirula.spirv.writer.operations import opcode_of, write_atomic, write_compo
 from spirula.spirv.writer.words import begin, write1, write2, write4
 
 
-@final
 class FunctionWriter(Emitter):
     def __init__(self, declared: Declarations) -> None:
         super().__init__(declared)
         out = declared.out
-        self._marks_lines = out.options.debug in ("lines", "full")
+        self._marks_lines = out.options.debug == "lines"
         self._tracks_non_uniform = out.module.traits & USES_NON_UNIFORM != 0
 
     def write_pending(self) -> None:
@@ -47,6 +44,12 @@ class FunctionWriter(Emitter):
         for function in self.pending:
             self._function(function)
         self.pending = []
+
+    def begin_body(self, function: Function) -> None:
+        """A place for debug information, as is `end_module`."""
+
+    def end_module(self) -> None:
+        pass
 
     def _function(self, function: Function) -> None:
         out = self.out
@@ -65,6 +68,7 @@ class FunctionWriter(Emitter):
         self.line = 0
         self.label = out.new_id()
         write1(stream, codes.OP_LABEL, self.label)
+        self.begin_body(function)
         self.block(function.body)
         if self.label != 0:
             write_return(self, [])

@@ -26,7 +26,7 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
     """What cannot be written for the target is an error in `report`."""
     out = Sections(module, options, report)
     declared = Declarations(out)
-    writer = FunctionWriter(declared)
+    writer = _function_writer(declared)
     _choose_buffer_storage(declared)
     for entry in module.entry_points:
         out.at = entry.function.at
@@ -53,8 +53,17 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
         _entry_point(declared, entry)
     for entry in module.entry_points:
         _modes(declared, entry)
+    writer.end_module()
     declared.justify_small_types()
     return out.assemble()
+
+
+def _function_writer(declared: Declarations) -> FunctionWriter:
+    if declared.out.options.debug != "full":
+        return FunctionWriter(declared)
+    from spirula.spirv.writer.debug_functions import DebuggingWriter
+
+    return DebuggingWriter(declared)
 
 
 def _choose_buffer_storage(declared: Declarations) -> None:
