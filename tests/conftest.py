@@ -1,7 +1,10 @@
 """Makes a test of every shader that lies directly in a folder named `shaders`."""
 
+import os
+
 import pytest
 
+os.environ.setdefault("SPIRULA_VERIFY", "1")  # Check the IR after every pass.
 pytest.register_assert_rewrite("support")
 
 from spirula.options.stages import language_of_path  # noqa: E402

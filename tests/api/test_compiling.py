@@ -64,7 +64,8 @@ def test_every_public_name_exists():
     assert all(callable(getattr(spirula, name)) for name in spirula.__all__)
 
 
-def test_a_drop_in_imports_only_what_it_needs(folder):
+def test_a_drop_in_imports_only_what_it_needs(folder, monkeypatch):
+    monkeypatch.delenv("SPIRULA_VERIFY")
     (folder / "a.comp").write_text(EMPTY)
     program = (
         "import sys; from spirula.cli import main; main(['glslc', 'a.comp']); print(*sys.modules)"

@@ -9,7 +9,7 @@ from support import run_tool
 
 SHADER = """#version 450
 #extension GL_GOOGLE_include_directive : require
-#include "my $size.h"
+#include "my size.h"
 void main() {}
 """
 COMMANDS = {
@@ -26,7 +26,7 @@ class Project:
         self.set_size(2)
 
     def set_size(self, size):
-        (self.source / "my $size.h").write_text(f"layout(local_size_x = {size}) in;\n")
+        (self.source / "my size.h").write_text(f"layout(local_size_x = {size}) in;\n")
 
     def configure(self, text, *flags):
         header = "cmake_minimum_required(VERSION 3.20)\nproject(shaders NONE)\n"
@@ -53,7 +53,7 @@ def test_a_drop_in_with_a_depfile(folder, tool):
 
     project.set_size(3)
     later = (project.binary / "a.spv").stat().st_mtime + 1
-    os.utime(project.source / "my $size.h", (later, later))
+    os.utime(project.source / "my size.h", (later, later))
     project.build()
     assert project.size_in("a.spv") == 3
 

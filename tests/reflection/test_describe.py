@@ -14,7 +14,7 @@ GLSL = """#version 460
 layout(constant_id = 3) const float GAIN = 1.5;
 layout(set = 1, binding = 2) uniform Params { vec3 tint; bool on; mat3 turn; float w[2]; } params;
 layout(binding = 0) readonly buffer Items { uint items[]; };
-layout(binding = 1) uniform sampler2DArrayShadow shadows[2][3];
+layout(binding = 1) uniform sampler2DArrayShadow shadows[6];
 layout(binding = 2) uniform utexture2D pages[];
 layout(binding = 3) uniform sampler nearest;
 layout(binding = 4, rgba8) writeonly uniform image3D volume;

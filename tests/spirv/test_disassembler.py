@@ -11,7 +11,7 @@ from spirula.cli import main
 from support import compile_valid, run_tool
 from support.environment import REPOSITORY
 
-HEADER = "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+HEADER = "OpCapability Linkage\nOpMemoryModel Logical GLSL450\n"
 
 
 def assemble(text, version="1.3"):

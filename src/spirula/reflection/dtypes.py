@@ -37,7 +37,8 @@ def _dtype(type_: DataType, room: int, tail: Array | None, length: int | None) -
         return _record(fields, room)
     if isinstance(type_, Array):
         count = length if type_ is tail and length is not None else type_.length or 0
-        return _padded(np.dtype((_dtype(type_.element, type_.stride, None, None), (count,))), room)
+        element = _dtype(type_.element, type_.stride, None, None)
+        return _padded(np.dtype((element.base, (count, *element.shape))), room)
     assert isinstance(type_, Numeric)
     scalar = scalar_dtype(type_.scalar)
     if type_.row_major:

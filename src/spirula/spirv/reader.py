@@ -134,8 +134,10 @@ def _check_complete(instructions: list[Instruction]) -> None:
         if each.opcode in (codes.OP_ENTRY_POINT, codes.OP_FUNCTION_CALL)
         for id_ in (each.words[1:2] if each.opcode == codes.OP_ENTRY_POINT else each.words[:1])
     }
+    is_library = Instruction(codes.OP_CAPABILITY, 0, 0, [codes.CAPABILITY_LINKAGE]) in instructions
     if (
         codes.OP_MEMORY_MODEL not in opcodes
+        or not (is_library or codes.OP_ENTRY_POINT in opcodes)
         or opcodes.count(codes.OP_FUNCTION) != opcodes.count(codes.OP_FUNCTION_END)
         or not named <= functions
     ):
