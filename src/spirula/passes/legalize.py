@@ -29,6 +29,7 @@ from spirula.ir.values import (
     Undefined,
     Value,
 )
+from spirula.passes.rewrite.rewriter import LIGHT, THOROUGH, UTMOST
 from spirula.passes.rewrite.rounds import rewrite
 from spirula.passes.rewrite.survey import holds_resources
 from spirula.source.report import Report
@@ -43,17 +44,16 @@ _CHOSEN: Final = (
 
 
 def legalize(module: Module, roots: list[Function], optimize: bool, report: Report) -> None:
-    rewrite(module, roots, not optimize, report)
-    is_thorough = optimize
-    for tries_left in reversed(range(_MOST_TRIES)):
-        faults = _faults(module, is_thorough)
+    rewrite(module, roots, THOROUGH if optimize else LIGHT, report)
+    faults = _faults(module, optimize)
+    for tries in range(_MOST_TRIES):
         callees = [function for function in faults if function not in roots]
-        if not faults or tries_left == 0 or (is_thorough and not callees):
+        if not faults or (tries > 0 and not callees):
             break
         for function in callees:
             function.traits |= MUST_INLINE
-        rewrite(module, roots, False, report)
-        is_thorough = True
+        rewrite(module, roots, UTMOST, report)
+        faults = _faults(module, True)
     for found in faults.values():
         for at, text in found:
             report.error(at, text)

@@ -45,9 +45,10 @@ def run_passes(module: Module, options: Options, report: Report) -> None:
         repack_uniform_buffers(module, buffers)
         _verify(module, "repacking uniform buffers")
     if optimize and (buffers or not module.traits & (NEEDS_LEGALIZING | MUST_INLINE)):
+        from spirula.passes.rewrite.rewriter import THOROUGH
         from spirula.passes.rewrite.rounds import rewrite
 
-        rewrite(module, _roots(module, options), False, report)
+        rewrite(module, _roots(module, options), THOROUGH, report)
         _verify(module, "optimization")
     _release_unused(module, options)
 

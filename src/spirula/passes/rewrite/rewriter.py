@@ -28,10 +28,18 @@ from spirula.passes.rewrite.slots import Part, Slot
 from spirula.passes.rewrite.survey import NO_TEST, LoopFacts, Summary, Survey, holds_resources
 from spirula.passes.rewrite.walker import Walker, bind, value_of
 
-_MOST_PASSES_UNROLLED: Final = 1024
+_LARGEST_UNROLLED: Final = 2_000
+"""In instructions walked. A larger loop keeps its hint, and the driver decides."""
 _UNROLLING_BUDGET: Final = 100_000
-"""How many instructions unrolling may walk, on top of `_UNROLLING_FACTOR` times the module."""
+"""The same for all loops, on top of `_UNROLLING_FACTOR` times the module."""
 _UNROLLING_FACTOR: Final = 8
+
+# How hard to try.
+LIGHT: Final = 0
+"""Touch only the functions and variables that SPIR-V cannot have."""
+THOROUGH: Final = 1
+UTMOST: Final = 2
+"""Unroll even large loops, since the module is not legal otherwise."""
 
 # How one pass of a loop that is being unrolled turns out.
 _REPEATS: Final = 0
@@ -41,8 +49,9 @@ _UNDECIDED: Final = 2
 
 @final
 class Rewriter(Walker):
-    def __init__(self, survey: Survey, only_resources: bool) -> None:
-        super().__init__(survey, only_resources)
+    def __init__(self, survey: Survey, effort: i64) -> None:
+        super().__init__(survey, effort == LIGHT)
+        self._largest_unrolled: i64 = _UNROLLING_BUDGET if effort == UTMOST else _LARGEST_UNROLLED
         self.wants_another_round = False
         self._last_unrolled: i64 = _UNROLLING_BUDGET
         """The value of `walked` at which unrolling stops."""
@@ -284,14 +293,12 @@ class Rewriter(Walker):
         """Walk pass after pass while the test is constant. If it is not, take it all back."""
         end = self.flow.open_wrapper(results, facts.end)
         outcome: i64 = _REPEATS
-        passes: i64 = 0
-        while outcome == _REPEATS and passes < _MOST_PASSES_UNROLLED:
-            if self.walked > self._last_unrolled and not _runs_once(source):
-                break
+        last = min(self.walked + self._largest_unrolled, self._last_unrolled)
+        while outcome == _REPEATS and (self.walked <= last or _runs_once(source)):
             bind(source.phis, carried)
             self.break_to = end
             outcome = self._one_pass(source, facts, carried, end)
-            passes += 1
+            self.walked += 1
         if outcome == _ENDS:
             return self.flow.close_wrapper(end, False)
         self.flow.abandon(end)

@@ -10,12 +10,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from spirula.ir import codes
 from spirula.ir.module import Module
 from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, Function, Global, Value
 from spirula.passes.rewrite.dead_code import remove_dead_code
 from spirula.passes.rewrite.inlining import plan_inlining
-from spirula.passes.rewrite.rewriter import Rewriter
+from spirula.passes.rewrite.rewriter import LIGHT, Rewriter
 from spirula.passes.rewrite.slots import NO_FRAME, can_promote
 from spirula.passes.rewrite.survey import WRITTEN, Summary, Survey, holds_resources
 from spirula.source.report import Report
@@ -23,8 +25,8 @@ from spirula.source.report import Report
 _MOST_ROUNDS: Final = 4
 
 
-def rewrite(module: Module, roots: list[Function], only_resources: bool, report: Report) -> None:
-    """With `only_resources`, touch just the functions and variables that SPIR-V cannot have."""
+def rewrite(module: Module, roots: list[Function], effort: i64, report: Report) -> None:
+    only_resources = effort == LIGHT
     is_wanted = True
     for round_ in range(_MOST_ROUNDS):
         survey = Survey(module, roots)
@@ -32,7 +34,7 @@ def rewrite(module: Module, roots: list[Function], only_resources: bool, report:
         promoted = _promotable_globals(module, survey, only_resources)
         if not (is_wanted or promoted or _has_promotable_local(survey, only_resources)):
             return
-        rewriter = Rewriter(survey, only_resources)
+        rewriter = Rewriter(survey, effort)
         _rewrite_functions(rewriter, promoted)
         module.functions = [each.function for each in survey.functions if not each.is_inlined]
         is_wanted = rewriter.wants_another_round
