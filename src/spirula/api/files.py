@@ -17,7 +17,9 @@ def read_file(path: str) -> bytes:
     """A file's bytes, up to one past the limit on sources."""
     try:
         with open(path, "rb") as file:
-            return file.read(SOURCE_BYTES + 1)
+            # Asking for the limit costs a large allocation, so only a pipe or a device does.
+            size = os.fstat(file.fileno()).st_size
+            return file.read(-1 if 0 < size <= SOURCE_BYTES else SOURCE_BYTES + 1)
     except OSError as error:
         raise refusal(path, f"cannot read the file: {error.strerror}") from None
 
