@@ -87,6 +87,12 @@ class Lowering(Context):
         """Their code never runs."""
         self.statements(statements)
 
+    def selection_control(self, attributes: list[tree.Attribute]) -> i64:
+        control: i64 = 0
+        for attribute in attributes:
+            control = _SELECTION_HINTS.get(attribute.name.lower(), control)
+        return control
+
     def hint_loop(self, loop: Loop, attribute: tree.Attribute) -> None:
         hint = _LOOP_HINTS.get(attribute.name.lower())
         if hint is not None:
@@ -159,7 +165,7 @@ class Lowering(Context):
             self.statement(node)
 
     def _if(self, node: tree.If) -> None:
-        control = _selection_control(node.attributes)
+        control = self.selection_control(node.attributes)
         chain = IfChain(self.build, self.nesting)
         outer_nesting = self.nesting
         self.scopes.enter()
@@ -232,7 +238,7 @@ class Lowering(Context):
         outer = build.block
         build.at = node.at
         switch = build.switch(selector)
-        switch.literal = _selection_control(node.attributes)
+        switch.literal = self.selection_control(node.attributes)
         self.nesting += 1
         self.breakable += 1
         build.block = []
@@ -284,10 +290,3 @@ class Lowering(Context):
             self.report.error(node.at, "a 'case' label must be a constant integer")
             return None
         return int(coerce(label.number, type_))
-
-
-def _selection_control(attributes: list[tree.Attribute]) -> i64:
-    control: i64 = 0
-    for attribute in attributes:
-        control = _SELECTION_HINTS.get(attribute.name.lower(), control)
-    return control

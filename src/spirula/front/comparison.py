@@ -22,7 +22,9 @@ def equal(build: Builder, op: Op, a: Value, b: Value) -> Value:
     join = ops.AND if op is ops.EQUAL else ops.OR
     if isinstance(type_, Array):
         is_written_out = isinstance(a, Constant) and isinstance(b, Constant) and bool(a.parts)
-        if type_.length is not None or (type_.leaves > _MOST_COMPARED_IN_LINE and not is_written_out):
+        if type_.length is not None or (
+            type_.leaves > _MOST_COMPARED_IN_LINE and not is_written_out
+        ):
             return _by_loop(build, op, join, type_, a, b)
     result: Value = build.boolean(op is ops.EQUAL)
     for index in range(type_.count):

@@ -7,7 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.ir import codes
-from spirula.ir.annotations import FLAT, Annotations
+from spirula.ir.annotations import CENTROID, FLAT, NO_PERSPECTIVE, PATCH, SAMPLE, Annotations
 from spirula.ir.layout import is_vector_like
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.types import (
@@ -26,6 +26,7 @@ from spirula.options import stages
 
 MOST_LOCATIONS: Final = 4096
 _WHOLE_LOCATION: Final = 0b1111
+_INTERPOLATION: Final = FLAT | NO_PERSPECTIVE | CENTROID | SAMPLE | PATCH
 
 # The execution modes that a builtin output brings with it.
 _MODE_OF_OUTPUT: Final = {
@@ -77,7 +78,7 @@ class Locations:
 
     def __init__(self) -> None:
         self._components: dict[int, int] = {}
-        self._scalars: dict[int, Type] = {}
+        self._kinds: dict[int, tuple[bool, int, int]] = {}
 
     def claim(self, type_: Type, annotations: Annotations) -> str:
         """Take the place that `annotations` name. Returns what is wrong with that, if anything."""
@@ -86,7 +87,8 @@ class Locations:
             return f"locations must be less than {MOST_LOCATIONS}"
         if annotations.index > 0:
             location += MOST_LOCATIONS
-        return self._claim(type_, location, max(annotations.component, 0))
+        interpolation = annotations.qualifiers & _INTERPOLATION
+        return self._claim(type_, location, max(annotations.component, 0), interpolation)
 
     def first_free(self, count: int, start: int = 0) -> int:
         """The lowest run of `count` untouched locations."""
@@ -97,10 +99,10 @@ class Locations:
                 start = location
         return start
 
-    def _claim(self, type_: Type, location: int, component: int) -> str:
+    def _claim(self, type_: Type, location: int, component: int, interpolation: int) -> str:
         if type_.kind >= MATRIX and type_.kind <= STRUCT and not is_vector_like(type_):
             for index in range(type_.count):
-                if fault := self._claim(type_.part(index), location, component):
+                if fault := self._claim(type_.part(index), location, component, interpolation):
                     return fault
                 location += location_count(type_.part(index))
             return ""
@@ -109,9 +111,9 @@ class Locations:
             taken = self._components.get(location, 0)
             if taken & wanted & _WHOLE_LOCATION:
                 return f"location {location % MOST_LOCATIONS} is already in use"
-            other = self._scalars.setdefault(location, type_.scalar)
-            if (other.family == FLOAT) != (type_.family == FLOAT) or other.width != type_.width:
-                return f"location {location % MOST_LOCATIONS} already holds another kind of number"
+            kind = (type_.family == FLOAT, int(type_.width), interpolation)
+            if self._kinds.setdefault(location, kind) != kind:
+                return f"location {location % MOST_LOCATIONS} holds another type or interpolation"
             self._components[location] = taken | wanted & _WHOLE_LOCATION
             wanted >>= 4
             location += 1

@@ -23,12 +23,13 @@ from spirula.glsl.declare import (
     types,
     variables,
 )
-from spirula.glsl.extensions import only_in
+from spirula.glsl.extensions import extension, only_in
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.types import POISON, SCALAR, VOID, Type, is_integer, scalar_of
 from spirula.ir.values import Constant, Loop, Value
 
 _FRAGMENT: Final = only_in("frag")
+_ATTRIBUTES: Final = extension("GL_EXT_control_flow_attributes GL_EXT_control_flow_attributes2")
 _JUMPS: Final = {
     "discard": (ops.KILL, _FRAGMENT),
     "terminateInvocation": (ops.TERMINATE, _FRAGMENT),
@@ -86,7 +87,13 @@ class Checker(GlslContext):
                 break
         self.statements(statements)
 
+    def selection_control(self, attributes: list[common.Attribute]) -> i64:
+        for attribute in attributes:
+            self.require(_ATTRIBUTES, attribute.at, f"'[[{attribute.name}]]'")
+        return super().selection_control(attributes)
+
     def hint_loop(self, loop: Loop, attribute: common.Attribute) -> None:
+        self.require(_ATTRIBUTES, attribute.at, f"'[[{attribute.name}]]'")
         super().hint_loop(loop, attribute)
         version = self.options.target.spirv
         if attribute.name == "dependency_infinite" and version >= 11:
@@ -96,7 +103,8 @@ class Checker(GlslContext):
             return
         count = self.value(attribute.arguments[0]) if len(attribute.arguments) == 1 else None
         if not isinstance(count, Constant) or not is_integer(count.type) or count.integer < 1:
-            self.report.error(attribute.at, f"'{attribute.name}' takes one positive constant")
+            text = f"'{attribute.name}' is ignored: it takes one positive constant"
+            self.report.warning(attribute.at, text, "ignored-attributes")
         elif (
             version >= (11 if bit == codes.LOOP_DEPENDENCY_LENGTH else 14)
             and not loop.literal & bit

@@ -7,9 +7,14 @@ from typing import Final
 from spirula.cfamily.tree import Directive
 from spirula.glsl.context import ARITHMETIC_EXTENSIONS, GlslContext
 from spirula.glsl.extensions import IMPLIED, SUPPORTED
+from spirula.source.diagnostics import ERROR
+from spirula.source.report import Report
 
 _DESKTOP_VERSIONS: Final = ["140", "150", "330", "400", "410", "420", "430", "440", "450", "460"]
 _ES_VERSIONS: Final = ["310", "320"]
+_UNSUPPORTED: Final = "unsupported-extension"
+_WITH_EFFECTS_OF_THEIR_OWN: Final = ["GL_EXT_opacity_micromap_ray_query_mode"]
+"""Enabling one changes the module, though the shader uses none of its names."""
 _BEHAVIOURS: Final = ["require", "enable", "warn", "disable"]
 
 
@@ -59,10 +64,10 @@ def _extension(cx: GlslContext, directive: Directive) -> None:
         _switch(cx, name, behaviour != "disable")
     elif behaviour != "disable":
         text = f"the extension {name} is not supported"
-        if behaviour == "require":
+        if behaviour == "require" or name in _WITH_EFFECTS_OF_THEIR_OWN:
             cx.report.error(at, text)
         else:
-            cx.report.warning(at, text, "unsupported-extension")
+            cx.report.warning(at, text, _UNSUPPORTED)
     cx.storage_only = 0
     for trait, extension in ARITHMETIC_EXTENSIONS.items():
         cx.storage_only |= 0 if cx.has(extension) else trait
@@ -75,3 +80,10 @@ def _switch(cx: GlslContext, name: str, is_on: bool) -> None:
         cx.extensions.discard(name)
     for implied in IMPLIED.get(name, []):
         _switch(cx, implied, is_on)
+
+
+def blame_unsupported_extensions(report: Report) -> None:
+    """In a shader with errors, an extension that was not there is their likely cause."""
+    for message in report.messages:
+        if message.name == _UNSUPPORTED:
+            message.severity = ERROR

@@ -59,9 +59,6 @@ BY_EXTENSION: Final = {
     "GL_ARB_gpu_shader5": "precise sample",
     "GL_EXT_gpu_shader5": "precise",
     "GL_OES_gpu_shader5": "precise",
-    "GL_EXT_tessellation_shader": "precise",
-    "GL_OES_tessellation_shader": "precise",
-    "GL_EXT_geometry_shader": "precise",
     "GL_ANDROID_extension_pack_es31a": "precise",
     "GL_EXT_nonuniform_qualifier": "nonuniformEXT",
     "GL_KHR_memory_scope_semantics": (

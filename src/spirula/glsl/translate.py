@@ -12,6 +12,7 @@ from spirula.front.bindings import bind_in_order
 from spirula.glsl.checker import Checker
 from spirula.glsl.context import Functions, GlslContext
 from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
+from spirula.glsl.directives import blame_unsupported_extensions
 from spirula.glsl.extensions import Needs, extension
 from spirula.glsl.parser import parse
 from spirula.glsl.rules import GlslRules
@@ -44,6 +45,14 @@ def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
 
 
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
+    try:
+        return _translate(file, options, report)
+    finally:
+        if report.error_count:
+            blame_unsupported_extensions(report)
+
+
+def _translate(file: SourceFile, options: Options, report: Report) -> Module:
     rules = GlslRules(options, report)
     declarations = parse(preprocess(file, rules, options, report), report)
     if rules.stage is None:

@@ -11,7 +11,7 @@ from mypy_extensions import i64
 from spirula.ir import ops, scalars
 from spirula.ir.ops import Op
 from spirula.ir.scalars import coerce
-from spirula.ir.types import F16, MATRIX, SCALAR, VECTOR, Type
+from spirula.ir.types import F16, F64, MATRIX, SCALAR, VECTOR, Type
 from spirula.ir.values import Constant, Number
 
 _MOST_PARTS_EXPANDED: Final = 4096
@@ -48,7 +48,8 @@ def from_numbers(type_: Type, numbers: list[Number]) -> Constant:
 def convert(value: Constant, type_: Type) -> Constant:
     """The same numbers in another numeric type of the same shape."""
     if type_.kind == SCALAR:
-        return Constant(type_, coerce(value.number, type_))
+        is_exact = value.written != 0.0 and type_ is F64
+        return Constant(type_, value.written if is_exact else coerce(value.number, type_))
     element = type_.element
     return Constant(type_, 0, [convert(value.part(i), element) for i in range(type_.count)])
 

@@ -81,6 +81,8 @@ class Constant(Value):
         super().__init__(type_, NOW)
         self.number = number
         self.parts = parts
+        self.written = 0.0
+        """A literal before it was rounded, if it was. Turned into a wider float, it is this."""
 
     @property
     def integer(self) -> int:

@@ -10,9 +10,7 @@ WARNING: Final = "warning"
 NOTE: Final = "note"
 
 _COLOURS: Final = {ERROR: "1;31", WARNING: "1;35", NOTE: "1;36"}
-_TOKEN: Final = (
-    r'\d[\w.]*|#?\w+|"[^"]*"|<<=?|>>=?|&&|\|\||\+\+|--|->|::|[-+*/%&|^<>=!]=|.'
-)
+_TOKEN: Final = r'\d[\w.]*|#?\w+|"[^"]*"|<<=?|>>=?|&&|\|\||\+\+|--|->|::|[-+*/%&|^<>=!]=|.'
 _EXCERPT_WIDTH: Final = 160
 
 
@@ -65,14 +63,8 @@ class Diagnostic:
             if dialect not in ("glslang", "glslc"):
                 place += f":{self.column}"
         if dialect == "glslang":
-            severity = _paint(
-                f"{self.severity.upper()}:", _COLOURS[self.severity], colour
-            )
-            return (
-                f"{severity} {place}: {self.message}"
-                if place
-                else f"{severity} {self.message}"
-            )
+            severity = _paint(f"{self.severity.upper()}:", _COLOURS[self.severity], colour)
+            return f"{severity} {place}: {self.message}" if place else f"{severity} {self.message}"
         severity = _paint(f"{self.severity}:", _COLOURS[self.severity], colour)
         if not place:
             return f"{severity} {self.message}"

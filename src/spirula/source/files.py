@@ -58,11 +58,7 @@ class SourceFile:
 
     def presumed(self, physical: int) -> tuple[str, int]:
         """The path and number of a line, after `#line`."""
-        index = (
-            bisect_right(self._renumberings, (physical + 1,))
-            if self._renumberings
-            else 0
-        )
+        index = bisect_right(self._renumberings, (physical + 1,)) if self._renumberings else 0
         if index == 0:
             return self.path, physical
         first, line, path = self._renumberings[index - 1]
@@ -98,14 +94,10 @@ class SourceMap:
         # its file; and the position of the macro's use or of the `#include`.
         self._ranges = vec[i64]()
 
-    def add_file(
-        self, path: str, source: str | bytes, included_at: i64 = NOWHERE
-    ) -> SourceFile:
+    def add_file(self, path: str, source: str | bytes, included_at: i64 = NOWHERE) -> SourceFile:
         return self.add_text(path, normalize(source) + END_OF_TEXT, included_at)
 
-    def add_text(
-        self, path: str, data: bytes, included_at: i64 = NOWHERE
-    ) -> SourceFile:
+    def add_text(self, path: str, data: bytes, included_at: i64 = NOWHERE) -> SourceFile:
         """Add `data` that is normalized and closed already, such as that of an earlier file."""
         file = SourceFile(path, data, self._end)
         self.files.append(file)

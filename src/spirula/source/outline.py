@@ -46,11 +46,7 @@ def outline(
 def _fields(node: object) -> list[tuple[str, object]]:
     names = [name for name in dir(node) if name[0] != "_" and name != "at"]
     fields = [(name, getattr(node, name, None)) for name in names]
-    return [
-        (name, value)
-        for name, value in fields
-        if value is not None and not callable(value)
-    ]
+    return [(name, value) for name, value in fields if value is not None and not callable(value)]
 
 
 def _position(node: object) -> int:

@@ -97,20 +97,12 @@ class Report:
     def _resolve(self, message: Message) -> Diagnostic:
         sources = self.sources
         if message.at == NOWHERE:
-            path = (
-                sources.files[0].path
-                if sources.files and message.severity != NOTE
-                else ""
-            )
+            path = sources.files[0].path if sources.files and message.severity != NOTE else ""
             diagnostic = Diagnostic(message.severity, message.text, path)
         else:
-            diagnostic = _placed(
-                message.severity, message.text, sources.locate(message.at)
-            )
+            diagnostic = _placed(message.severity, message.text, sources.locate(message.at))
             if message.severity != NOTE:
-                diagnostic.notes = self._macro_trace(message.at) + self._include_trace(
-                    message.at
-                )
+                diagnostic.notes = self._macro_trace(message.at) + self._include_trace(message.at)
         diagnostic.name = message.name
         diagnostic.notes += [self._resolve(note) for note in message.notes]
         return diagnostic
@@ -134,6 +126,4 @@ class Report:
 
 
 def _placed(severity: str, text: str, where: Location) -> Diagnostic:
-    return Diagnostic(
-        severity, text, where.path, where.line, where.column, where.line_text()
-    )
+    return Diagnostic(severity, text, where.path, where.line, where.column, where.line_text())

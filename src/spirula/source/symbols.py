@@ -28,9 +28,7 @@ class Expansion:
 class Symbol:
     """One spelling, within one compilation."""
 
-    def __init__(
-        self, name: str, spelling: bytes, hash_: i64, index: i64, kind: i64
-    ) -> None:
+    def __init__(self, name: str, spelling: bytes, hash_: i64, index: i64, kind: i64) -> None:
         self.name = name
         self.spelling = spelling
         self.hash = hash_
@@ -83,9 +81,7 @@ class SymbolTable:
         name = spelling.decode()
         kind = self._keywords.get(name)
         count: i64 = len(self.symbols)
-        symbol = Symbol(
-            name, spelling, hash_, count, self._plain_kind if kind is None else kind
-        )
+        symbol = Symbol(name, spelling, hash_, count, self._plain_kind if kind is None else kind)
         self.symbols.append(symbol)
         self._slots[slot] = i32(count + 1)
         if count * 2 > self._mask:

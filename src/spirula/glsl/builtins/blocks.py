@@ -11,7 +11,7 @@ from spirula.front.places import MemoryPlace, at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, varyings
-from spirula.glsl.extensions import NO_VERSION, Needs, extension, stage_mask
+from spirula.glsl.extensions import NO_VERSION, Needs, stage_mask
 from spirula.ir import codes
 from spirula.ir.annotations import PER_PRIMITIVE, READ_ONLY
 from spirula.ir.types import BOOL, F32, I32, Member, Struct, Type, vector
@@ -20,6 +20,7 @@ UNNAMED: Final = "gl_PerVertex"
 """Stands for the instance of the block that has none."""
 
 _MOST_DISTANCES: Final = 8
+_RATE: Final = "gl_PrimitiveShadingRateEXT"
 
 CLIP_DISTANCES: Final = Needs(130, NO_VERSION, "GL_EXT_clip_cull_distance GL_EXT_mesh_shader")
 CULL_DISTANCES: Final = Needs(
@@ -39,12 +40,7 @@ _PRIMITIVE_MEMBERS: Final[dict[str, _MemberRow]] = {
     "gl_Layer": (codes.BUILTIN_LAYER, I32, False, None),
     "gl_ViewportIndex": (codes.BUILTIN_VIEWPORT_INDEX, I32, False, None),
     "gl_CullPrimitiveEXT": (codes.BUILTIN_CULL_PRIMITIVE_EXT, BOOL, False, None),
-    "gl_PrimitiveShadingRateEXT": (
-        codes.BUILTIN_PRIMITIVE_SHADING_RATE_KHR,
-        I32,
-        False,
-        extension("GL_EXT_fragment_shading_rate"),
-    ),
+    _RATE: (codes.BUILTIN_PRIMITIVE_SHADING_RATE_KHR, I32, False, None),
 }
 
 
@@ -97,7 +93,8 @@ def declare_whole(cx: GlslContext, row: BlockRow, at: i64) -> None:
     members: list[Member] = []
     for name in row.members:
         type_ = member_type(cx, row, name)
-        if type_ is not None:
+        # That one member asks for a feature even if it is never written.
+        if type_ is not None and (name != _RATE or cx.has("GL_EXT_fragment_shading_rate")):
             members.append(Member(name, type_, at))
     block = Struct(row.block, members, at)
     block.is_block = True

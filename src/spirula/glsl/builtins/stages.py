@@ -13,7 +13,7 @@ from spirula.glsl.extensions import NO_VERSION, Needs, extension, only_in
 from spirula.ir import codes, ops
 from spirula.ir import device_ops as device
 from spirula.ir.builder import storage_of
-from spirula.ir.types import F32, VECTOR, with_scalar
+from spirula.ir.types import F32, VECTOR, Struct, with_scalar
 from spirula.ir.values import Value
 
 _DERIVATIVES: Final = {
@@ -87,12 +87,21 @@ def _interpolate(call: Invocation) -> Value:
     whole = parent if parent is not None and parent.type.kind <= VECTOR else picked
     if not isinstance(whole, MemoryPlace) or storage_of(whole.root) != codes.STORAGE_INPUT:
         return call.cx.fail(call.at, f"the first argument of '{call.name}' must be an input")
+    if context_of(call).is_es and (whole is not picked or _is_in_struct(whole)):
+        return call.cx.fail(call.at, f"in ESSL '{call.name}' cannot take a part of an input")
     value = build.emit(op_of(call), whole.type, [whole.pointer(build), *call.args[1:]])
     if isinstance(picked, SwizzlePlace):
         return build.swizzle(value, picked.code, picked.type.count)
     if picked is not whole and isinstance(picked, MemoryPlace) and picked.index is not None:
         return places.element(build, value, picked.index)
     return value
+
+
+def _is_in_struct(place: MemoryPlace) -> bool:
+    parent = place.parent
+    if parent is None:
+        return False
+    return (isinstance(parent.type, Struct) and not parent.type.is_block) or _is_in_struct(parent)
 
 
 def _interlock(call: Invocation) -> Value:

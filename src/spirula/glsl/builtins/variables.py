@@ -18,7 +18,7 @@ from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension, only
 from spirula.ir import codes as c
 from spirula.ir.annotations import PATCH, READ_ONLY
 from spirula.ir.builder import Builder
-from spirula.ir.types import MATRIX, U32, U64, Type, matrix, vector
+from spirula.ir.types import F32, MATRIX, U32, U64, Type, matrix, vector
 from spirula.ir.values import POISONED, Value
 from spirula.options import stages
 from spirula.source.symbols import Symbol
@@ -264,6 +264,7 @@ _add(
 )
 
 _RENAMED: Final = {"gl_VertexID": "gl_VertexIndex", "gl_InstanceID": "gl_InstanceIndex"}
+_COLOURS: Final = ["gl_FragColor", "gl_FragData"]
 _WORKGROUP_SIZE: Final = "gl_WorkGroupSize"
 _WITH_WORKGROUP: Final = only_in("workgroup")
 
@@ -318,8 +319,12 @@ def find(cx: GlslContext, symbol: Symbol, at: i64) -> Value | None:
         value = (
             constants.value_of(name) if gate is None or cx.require(gate, at, subject) else POISONED
         )
+    elif name in _COLOURS and cx.stage == stages.FRAGMENT and not cx.since(420, 0):
+        value = _colour_output(cx, name, at)
     elif name == _WORKGROUP_SIZE:
-        cx.require(_WITH_WORKGROUP, at, subject)
+        is_declared = any([entry.startswith("local_size") for entry in cx.layout.numbers])
+        if cx.require(_WITH_WORKGROUP, at, subject) and not is_declared:
+            cx.report.error(at, f"{subject} cannot be used before a layout gives the size")
         return cx.build.construct(vector(U32, 3), stage.workgroup_size(cx))
     elif name in _RENAMED and cx.stage == stages.VERTEX:
         value = cx.fail(at, f"Vulkan has no '{name}': use '{_RENAMED[name]}'")
@@ -329,6 +334,19 @@ def find(cx: GlslContext, symbol: Symbol, at: i64) -> Value | None:
         return None
     cx.scopes.predeclare(symbol, ValueMeaning(at, value))
     return value
+
+
+def _colour_output(cx: GlslContext, name: str, at: i64) -> Value:
+    """The outputs from before GLSL had `out`. They start at location 0."""
+    colour = vector(F32, 4)
+    type_ = colour if name == "gl_FragColor" else cx.module.array(colour, 0)
+    variable = stage_variable(cx.module, cx.entry, name, type_, _OUT, at)
+    variable.annotations.location = 0
+    cx.varyings.append((variable, False))
+    place = at_pointer(variable)
+    if type_ is not colour:
+        arrays.await_size(cx, place, at)
+    return place
 
 
 def _from_block(cx: GlslContext, symbol: Symbol, at: i64) -> Value:

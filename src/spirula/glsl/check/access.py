@@ -27,10 +27,11 @@ from spirula.ir.types import (
     Array,
     Reference,
     Struct,
+    Type,
     is_integer,
     scalar_of,
 )
-from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Value
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, SpecOperation, Value
 
 _LETTERS: Final = places.swizzle_letters("xyzw", "rgba", "stpq")
 _SHORTHANDS: Final = Needs(420, NO_VERSION, "GL_ARB_shading_language_420pack")
@@ -86,9 +87,7 @@ def index(cx: GlslContext, node: tree.Index) -> Value:
         position = cx.build.convert(position, scalar_of(position.type.family, 32))
     if isinstance(position, Constant):
         number = position.integer
-        is_bounded = type_.count != 0 and not (
-            isinstance(type_, Array) and type_.length is not None
-        )
+        is_bounded = type_.count != 0 and not _is_sized_by_operation(type_)
         if number < 0 or (is_bounded and number >= type_.count):
             return cx.fail(node.at, f"the index {number} is out of range for '{cx.spell(type_)}'")
     elif type_.traits & HAS_OPAQUE and position.known == AT_RUN_TIME:
@@ -96,6 +95,11 @@ def index(cx: GlslContext, node: tree.Index) -> Value:
     if type_.count == 0 and isinstance(base, MemoryPlace):
         _index_unsized(cx, base, position, node.at)
     return places.element(cx.build, base, position)
+
+
+def _is_sized_by_operation(type_: Type) -> bool:
+    """An array that one specialization constant sizes is held to that constant's default."""
+    return isinstance(type_, Array) and isinstance(type_.length, SpecOperation)
 
 
 def _index_unsized(cx: GlslContext, array: MemoryPlace, position: Value, at: i64) -> None:

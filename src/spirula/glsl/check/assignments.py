@@ -21,7 +21,9 @@ def assign(cx: GlslContext, node: tree.Assignment) -> Value:
         return POISONED
     type_ = place.type
     if node.op != tk.ASSIGN:
-        value = operators.apply(cx, node.op, read(cx, place, node.at), value, node.at)
+        value = operators.apply(
+            cx, node.op, read(cx, place, node.at, is_update=True), value, node.at
+        )
     if type_.kind > MATRIX and not cx.allows_arithmetic(type_, node.at):
         return POISONED
     cx.build.at = node.at
@@ -40,7 +42,7 @@ def increment(cx: GlslContext, node: tree.Increment) -> Value:
     type_ = place.type
     if (type_.kind > MATRIX and type_.kind != REFERENCE) or type_.family == BOOLEAN:
         return cx.fail(node.at, f"'{operator}' cannot be applied to '{cx.spell(type_)}'")
-    before = read(cx, place, node.at)
+    before = read(cx, place, node.at, is_update=True)
     one = constant(I32 if type_.kind == REFERENCE else type_.scalar, 1)
     after = operators.apply(cx, node.op, before, one, node.at)
     if after.type is POISON:

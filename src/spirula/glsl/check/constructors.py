@@ -34,6 +34,7 @@ from spirula.ir.types import (
     Image,
     Type,
     image,
+    scalar_of,
     vector,
     with_scalar,
 )
@@ -52,10 +53,8 @@ def construct(cx: GlslContext, type_: Type, args: list[Value], at: i64) -> Value
     if not args:
         return cx.fail(at, f"the constructor of '{cx.spell(type_)}' needs arguments")
     cx.build.at = at
-    if traits & cx.storage_only and not _only_converts(type_, args):
-        for held in [type_, *[arg.type for arg in args]]:
-            if not cx.allows_arithmetic(held, at):
-                return POISONED
+    if traits & cx.storage_only:
+        return _through_32_bits(cx, type_, args, at)
     if type_.kind == ARRAY or type_.kind == STRUCT:
         return _from_parts(cx, type_, args, at)
     made: Value | None = None
@@ -75,14 +74,24 @@ def construct(cx: GlslContext, type_: Type, args: list[Value], at: i64) -> Value
     return made
 
 
-def _only_converts(type_: Type, args: list[Value]) -> bool:
-    """Storage alone allows a small number to become a 32-bit one of its kind, and the reverse."""
-    if type_.kind > VECTOR:
-        return False
-    for arg in args:
-        if arg.type.kind > VECTOR or (arg.type.family == FLOAT) != (type_.family == FLOAT):
-            return False
-    return True
+def _through_32_bits(cx: GlslContext, type_: Type, args: list[Value], at: i64) -> Value:
+    """A device that only stores small numbers can widen them, narrow to them, and no more."""
+    build = cx.build
+    for held in [type_, *[arg.type for arg in args]]:
+        if held.kind > VECTOR and not cx.allows_arithmetic(held, at):
+            return POISONED
+    wide = construct(
+        cx, _widened(cx, type_), [build.convert(a, _widened(cx, a.type)) for a in args], at
+    )
+    if wide.type is type_ or wide is POISONED:
+        return wide
+    return build.emit(ops.TO_FLOAT if type_.family == FLOAT else ops.RESIZE, type_, [wide])
+
+
+def _widened(cx: GlslContext, type_: Type) -> Type:
+    return (
+        with_scalar(type_, scalar_of(type_.family, 32)) if type_.traits & cx.storage_only else type_
+    )
 
 
 def _combine(cx: GlslContext, type_: Type, args: list[Value]) -> Value | None:

@@ -42,7 +42,9 @@ def expression(cx: GlslContext, node: tree.Expression) -> Value:
         return operators.binary(cx, node)
     if isinstance(node, tree.FloatLiteral):
         if node.suffix == "" or node.suffix == "f":
-            return Constant(F32, round_float(node.value, 32))
+            literal = Constant(F32, round_float(node.value, 32))
+            literal.written = node.value
+            return literal
         return _suffixed(cx, node.value, node.suffix, node.at)
     if isinstance(node, tree.IntegerLiteral):
         if node.suffix == "" and node.value <= 0x7FFF_FFFF:

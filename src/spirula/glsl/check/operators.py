@@ -31,7 +31,7 @@ from spirula.ir.types import (
     is_integer,
     with_scalar,
 )
-from spirula.ir.values import NOW, POISONED, Block, Value
+from spirula.ir.values import NOW, POISONED, Block, Constant, Value
 
 _OPERATIONS: Final = [
     *(ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE, ops.MODULO, ops.SHIFT_LEFT, ops.SHIFT_RIGHT),
@@ -179,7 +179,10 @@ def unary(cx: GlslContext, node: tree.Unary) -> Value:
         if is_integer(type_):
             return cx.build.unary(ops.COMPLEMENT, operand)
     elif type_.kind <= MATRIX and type_.family != BOOLEAN:
-        return operand if operator == tk.PLUS else cx.build.unary(ops.NEGATE, operand)
+        result = operand if operator == tk.PLUS else cx.build.unary(ops.NEGATE, operand)
+        if result is not operand and isinstance(result, Constant) and isinstance(operand, Constant):
+            result.written = -operand.written
+        return result
     return cx.fail(node.at, f"'{tk.SPELLINGS[operator]}' cannot be applied to '{cx.spell(type_)}'")
 
 

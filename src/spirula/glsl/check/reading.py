@@ -17,6 +17,7 @@ from spirula.ir.types import (
     HAS_RUNTIME_ARRAY,
     POISON,
     Member,
+    Reference,
     Struct,
     without_arrays,
 )
@@ -31,13 +32,15 @@ _WHY_READ_ONLY: Final = {
 }
 
 
-def read(cx: GlslContext, value: Value, at: i64) -> Value:
+def read(cx: GlslContext, value: Value, at: i64, is_update: bool = False) -> Value:
     """The value in a place. Any other value stays as it is."""
     if not isinstance(value, Place):
         return value
     traits = value.type.traits
     if value.qualifiers & WRITE_ONLY and not traits & HAS_OPAQUE:
-        return cx.fail(at, f"cannot read {describe(value)}: it is 'writeonly'")
+        if _has_name(value) and not is_update:
+            return cx.fail(at, f"cannot read {describe(value)}: it is 'writeonly'")
+        _withdraw(cx, value, WRITE_ONLY, at, f"{describe(value)} is read, so it is not 'writeonly'")
     if traits & HAS_RUNTIME_ARRAY:
         return cx.fail(at, f"cannot use all of {describe(value)}: its size is not known")
     if value.type.kind >= ARRAY and _is_block(value):
@@ -54,6 +57,10 @@ def writable(cx: GlslContext, target: Value, at: i64, verb: str = "assign to") -
         kind = "a constant" if target.known else "the result of an expression"
         cx.report.error(at, f"cannot {verb} {kind}")
         return None
+    if target.qualifiers & READ_ONLY and isinstance(target.root.type, Reference):
+        _withdraw(
+            cx, target, READ_ONLY, at, f"{describe(target)} is written, so it is not 'readonly'"
+        )
     fault = _why_not_writable(cx, target)
     if not fault:
         return target
@@ -78,6 +85,30 @@ def _why_not_writable(cx: GlslContext, target: Place) -> str:
     if cx.stage == stages.TESS_CONTROL and _is_another_vertex(cx, target):
         return "an invocation may write only its own vertex, indexed by 'gl_InvocationID'"
     return ""
+
+
+def _has_name(place: Place) -> bool:
+    return isinstance(place.root, Named) and place.root.name != ""
+
+
+def _withdraw(cx: GlslContext, place: Place, promise: i64, at: i64, warning: str) -> None:
+    """Take back a memory qualifier that the shader breaks, so that no driver relies on it.
+
+    GLSL makes this an error, but glslang misses it in these cases, and shaders in use have it.
+    """
+    cx.report.warning(at, warning, "broken-qualifier")
+    root = place.root
+    if isinstance(root, Global):
+        root.annotations.qualifiers &= ~promise
+    elif isinstance(root.type, Reference):
+        root.type.qualifiers &= ~promise
+    place.qualifiers &= ~promise
+    inner = place.parent if isinstance(place, SwizzlePlace) else place
+    while isinstance(inner, MemoryPlace) and inner.parent is not None:
+        member = member_of(inner)
+        if member is not None and member.annotations is not None:
+            member.annotations.qualifiers &= ~promise
+        inner = inner.parent
 
 
 def _is_block(place: Place) -> bool:

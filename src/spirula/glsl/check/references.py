@@ -26,7 +26,7 @@ from spirula.ir.types import (
     is_integer,
     vector,
 )
-from spirula.ir.values import POISONED, Constant, Value
+from spirula.ir.values import POISONED, Constant, Instruction, Value
 
 _ARITHMETIC: Final = extension("GL_EXT_buffer_reference2")
 _AS_TWO_WORDS: Final = extension("GL_EXT_buffer_reference_uvec2")
@@ -71,6 +71,8 @@ def offset(cx: GlslContext, op: Op, reference: Value, count: Value, at: i64) -> 
 
 
 def address_of(cx: GlslContext, reference: Value) -> Value:
+    if isinstance(reference, Instruction) and reference.op is ops.FROM_ADDRESS:
+        return reference.args[0]
     return cx.build.emit(ops.TO_ADDRESS, U64, [reference])
 
 
@@ -97,4 +99,6 @@ def convert(cx: GlslContext, value: Value, type_: Type, at: i64) -> Value | None
         cx.require(_AS_TWO_WORDS, at, "converting between 'uvec2' and a buffer reference")
     elif other.kind != REFERENCE:
         return None
+    elif isinstance(value, Instruction) and value.op is ops.FROM_ADDRESS:
+        return cx.build.emit(ops.FROM_ADDRESS, type_, [value.args[0]])
     return cx.build.bitcast(value, type_)

@@ -17,6 +17,7 @@ from spirula.glsl.declare import (
     qualifiers,
     redeclarations,
     resources,
+    types,
     varyings,
 )
 from spirula.glsl.declare.block_body import BlockBody
@@ -96,7 +97,7 @@ def _stage_block(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Memo
         cx.report.error(at, f"the {cx.stage} stage cannot have an '{gathered.storage}' block")
     allowed = varyings.allowed_bits(cx, storage)
     kinds = varyings.allowed_layouts(cx, storage) & ~layouts.INDEX
-    whole = allowed & (bits.PATCH | bits.PER_PRIMITIVE | bits.PER_VERTEX)
+    whole = allowed & (bits.PATCH | bits.PER_PRIMITIVE | bits.PER_VERTEX | bits.PRECISE)
     qualifiers.allow(cx, gathered, whole, kinds & ~layouts.COMPONENT, "a block")
     body.allow(allowed, kinds)
     for position, member in enumerate(body.struct.members):
@@ -108,6 +109,7 @@ def _stage_block(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Memo
     place = varyings.declare(cx, gathered, body.type, body.instance_name, body.at)
     if place is not None and isinstance(place.root, Global):
         variable = place.root
+        variable.flags |= types.value_flags(cx, gathered, body.struct, at)
         variable.annotations.qualifiers |= gathered.bits & (bits.PATCH | bits.PER_VERTEX)
         _locate(cx, gathered, body, variable)
         feedback.capture_block(cx, gathered, body.qualifiers, body.struct, variable)
@@ -124,7 +126,7 @@ def _locate(cx: GlslContext, gathered: Qualifiers, body: BlockBody, variable: Gl
         return
     is_arrayed = varyings.size_source(cx, variable.storage, gathered.bits) != ""
     if (body.type.element if is_arrayed else body.type).kind == ARRAY:
-        cx.report.error(placed[0].at, "the members of an array of blocks cannot have locations")
+        cx.report.error(body.struct.at, "the members of an array of blocks cannot have locations")
     if following == UNSET and len(placed) < len(members):
         cx.report.error(body.struct.at, "give the block a location, or give each member one")
     for member in members:

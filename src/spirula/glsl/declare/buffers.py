@@ -16,7 +16,7 @@ from spirula.glsl.declare.block_body import BlockBody
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.ir import codes
 from spirula.ir import layout as rules
-from spirula.ir.annotations import MEMORY, READ_ONLY, UNSET
+from spirula.ir.annotations import MEMORY, READ_ONLY, RESTRICT, UNSET
 from spirula.ir.layout import Layout, Layouts
 from spirula.ir.types import (
     ARRAY,
@@ -42,7 +42,9 @@ def declare_buffer(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Me
     unbound = layouts.PUSH_CONSTANT if is_uniform else layouts.SHADER_RECORD
     is_bound = not gathered.layout_kinds & unbound
     kinds = _OF_EVERY_BUFFER | (layouts.BINDING if is_bound else unbound)
-    qualifiers.allow(cx, gathered, 0 if is_uniform else MEMORY, kinds, "this block")
+    qualifiers.allow(
+        cx, gathered, READ_ONLY | RESTRICT if is_uniform else MEMORY, kinds, "this block"
+    )
     packing = gathered.packing or (cx.defaults.packing.get(gathered.storage) if is_bound else "")
     if is_uniform and is_bound:
         if packing == "std430" and not cx.has("GL_EXT_scalar_block_layout"):
@@ -97,8 +99,6 @@ def _prepare_members(
             member.alignment = _power_of_two(cx, own, "align", member.at) or block_alignment
             if own.bits & MEMORY:
                 member.annotate().qualifiers |= own.bits & MEMORY
-        if not is_uniform and arrays.is_unsized(member.type) and member is not members[-1]:
-            member.type = cx.fail(member.at, "only a buffer's last member can have no size").type
     return cx.module.layouts((_RELAXED_RULES if cx.options.hlsl_offsets else _RULES)[packing])
 
 
@@ -169,6 +169,9 @@ def define_reference(cx: GlslContext, gathered: Qualifiers, node: tree.Interface
     kinds = _OF_EVERY_BUFFER | layouts.REFERENCE | layouts.BINDING
     qualifiers.allow(cx, gathered, MEMORY, kinds, "a buffer reference")
     packing = gathered.packing or cx.defaults.packing.get("buffer", "std430")
+    for member in body.struct.members[:-1]:
+        if arrays.is_unsized(member.type):
+            member.type = cx.fail(member.at, "only the last member can have no size").type
     reference.element = body.struct
     reference.layout = _checked_layout(
         cx, body.struct, _prepare_members(cx, gathered, body, packing)

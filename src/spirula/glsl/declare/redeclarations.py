@@ -7,14 +7,17 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.front.places import MemoryPlace
+from spirula.front.scopes import ValueMeaning
 from spirula.glsl import tree
 from spirula.glsl.builtins import blocks, variables
+from spirula.glsl.builtins.constants import CONSTANTS
 from spirula.glsl.check import names
 from spirula.glsl.check.reading import member_of
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, feedback, layouts, qualifiers, varyings
 from spirula.glsl.declare.block_body import BlockBody
 from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.glsl.declare.specialization import specialize
 from spirula.ir import annotations as bits
 from spirula.ir import codes
 from spirula.ir.builder import storage_of
@@ -108,7 +111,13 @@ def block(cx: GlslContext, gathered: Qualifiers, node: tree.InterfaceBlock) -> N
 
 
 def requalify(cx: GlslContext, gathered: Qualifiers, node: tree.Declarator) -> None:
-    """`invariant x;` or `precise x;`."""
+    """`invariant x;`, `precise x;`, or `layout(constant_id = 3) gl_MaxImageUnits;`."""
+    if gathered.layout_kinds == layouts.CONSTANT_ID and node.name.name in CONSTANTS:
+        value = names.value_named(cx, node.name, node.at)
+        if value.type is not POISON:
+            value = specialize(cx, gathered.number("constant_id"), value, node)
+            cx.scopes.predeclare(node.name, ValueMeaning(node.at, value))
+        return
     qualifiers.allow(cx, gathered, bits.INVARIANT | bits.PRECISE, 0, "a variable that exists")
     qualifiers.forbid_storage(cx, gathered, node.at, "a variable that exists")
     place = names.value_named(cx, node.name, node.at)

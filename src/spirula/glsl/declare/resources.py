@@ -84,6 +84,8 @@ def bind(cx: GlslContext, gathered: Qualifiers, variable: Global, shift_class: s
     type_ = variable.type.element
     if type_.kind == ARRAY and type_.element.kind == ARRAY:
         cx.report.error(variable.at, "Vulkan has no arrays of arrays of resources")
+    if cx.is_es and arrays.is_unsized(type_) and not cx.has("GL_EXT_nonuniform_qualifier"):
+        cx.report.error(variable.at, f"the array '{variable.name}' needs a size")
     cx.resources.append(Resource(variable, shift_class))
     is_uniform = variable.storage == codes.STORAGE_UNIFORM
     place = at_pointer(variable, READ_ONLY if is_uniform else variable.annotations.qualifiers)
@@ -144,10 +146,16 @@ def shared_data(
         is_outgoing = word == "rayPayloadEXT" or word == "callableDataEXT"
         location = gathered.number("location") if is_outgoing else 0
         earlier = cx.stage_data.setdefault((storage, location), variable)
-        if earlier is not variable and location != UNSET:
+        if earlier.storage != storage:
+            cx.stage_data[storage, location] = variable
+        elif earlier is not variable and location != UNSET:
             place = f" at location {location}" if is_outgoing else ""
             error = cx.report.error(at, f"there is already a '{word}'{place}")
             error.note(earlier.at, "it is declared here")
+        # A stage may pass on what it was given.
+        if word.endswith("InEXT") and gathered.layout_kinds & layouts.LOCATION:
+            outgoing = _SHARED_STORAGE[word.replace("InEXT", "EXT")]
+            cx.stage_data.setdefault((outgoing, gathered.number("location")), variable)
         variable.keep = True
     is_given = (word == "hitAttributeEXT" and cx.stage != stages.INTERSECTION) or (
         word == "taskPayloadSharedEXT" and cx.stage == stages.MESH

@@ -170,6 +170,7 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
             cx.report.error(at, f"the {cx.stage} stage needs a layout that gives its {needed}")
     if cx.stage_bit & _WITH_WORKGROUP:
         cx.entry.workgroup_size = workgroup_size(cx)
+        cx.module.spec_constants[:0] = layout.specialized_sizes.values()
     elif cx.stage == stages.GEOMETRY:
         modes.setdefault(c.MODE_INVOCATIONS, [1])
     elif cx.stage == stages.TESS_EVALUATION:

@@ -36,7 +36,9 @@ from spirula.options import stages
 from spirula.source import limits
 from spirula.source.symbols import Meaning, Symbol
 
-_LOW_BY_DEFAULT: Final = [TYPES["sampler2D"][0], TYPES["samplerCube"][0]]
+_LOW_BY_DEFAULT: Final = [
+    TYPES[kind + shape][0] for kind in ("sampler", "texture") for shape in ("2D", "Cube")
+]
 
 
 @final

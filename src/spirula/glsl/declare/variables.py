@@ -23,10 +23,11 @@ from spirula.glsl.declare import (
     varyings,
 )
 from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.glsl.declare.specialization import specialize
 from spirula.glsl.extensions import NO_VERSION, Needs
 from spirula.ir import codes
 from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, READ_ONLY
-from spirula.ir.specialization import default_of, is_constant_in
+from spirula.ir.specialization import is_constant_in
 from spirula.ir.types import (
     ARRAY,
     HAS_OPAQUE,
@@ -34,7 +35,6 @@ from spirula.ir.types import (
     HAS_REFERENCE,
     POISON,
     RAY_QUERY,
-    SCALAR,
     Type,
     without_arrays,
 )
@@ -42,9 +42,7 @@ from spirula.ir.values import (
     AT_RUN_TIME,
     POISONED,
     USES_NON_UNIFORM,
-    Constant,
     Global,
-    SpecConstant,
     Value,
 )
 
@@ -120,7 +118,7 @@ def _ordinary(
         return POISONED
     if initial is not None and gathered.is_const:
         if gathered.layout_kinds & layouts.CONSTANT_ID:
-            return _spec_constant(cx, gathered.number("constant_id"), initial, node)
+            return specialize(cx, gathered.number("constant_id"), initial, node)
         if initial.known != AT_RUN_TIME:
             return initial
         if is_global or not cx.is_open(_COMPUTED_CONSTANTS) or type_.traits & HAS_REFERENCE:
@@ -159,23 +157,6 @@ def _private(cx: GlslContext, type_: Type, node: tree.Declarator, initial: Value
             cx.require(_COMPUTED_GLOBALS, node.at, "a global's initializer that is not constant")
         cx.build.store(variable, initial)
     return variable
-
-
-def _spec_constant(cx: GlslContext, spec_id: i64, initial: Value, node: tree.Declarator) -> Value:
-    default = default_of(initial)
-    if initial.type.kind != SCALAR:
-        return cx.fail(node.at, "a specialization constant must be a scalar")
-    if default is None:
-        return cx.fail(node.at, "the default of a specialization constant must be constant")
-    constant = SpecConstant(
-        node.name.name, spec_id, Constant(default.type, default.number), node.at
-    )
-    earlier = cx.spec_ids.setdefault(spec_id, constant)
-    if earlier is not constant:
-        error = cx.report.error(node.at, f"'constant_id = {spec_id}' is already in use")
-        error.note(earlier.at, f"'{earlier.name}' has it")
-    cx.module.spec_constants.append(constant)
-    return constant
 
 
 def _with_storage(

@@ -24,6 +24,7 @@ from spirula.ir.types import (
     ARRAY,
     HAS_64_BIT,
     HAS_BOOL,
+    HAS_REFERENCE,
     MATRIX,
     STRUCT,
     VECTOR,
@@ -115,6 +116,8 @@ def check_content(cx: GlslContext, storage: i64, qualifiers_: i64, type_: Type, 
     """The rules for a variable and for a block's member alike."""
     if type_.traits & HAS_BOOL:
         cx.report.error(at, "an input or output cannot hold a 'bool'")
+    elif type_.traits & HAS_REFERENCE:
+        cx.report.error(at, "an input or output cannot hold a buffer reference: pass a 'uvec2'")
     elif storage == codes.STORAGE_INPUT and cx.stage == stages.FRAGMENT:
         if must_be_flat(type_) and not qualifiers_ & (bits.FLAT | bits.PER_VERTEX):
             cx.report.error(at, f"a fragment input of type '{cx.spell(type_)}' must be 'flat'")

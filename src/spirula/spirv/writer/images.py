@@ -39,6 +39,7 @@ def write_texel(w: Emitter, instruction: Instruction) -> None:
         w.plain(handle, codes.OP_SAMPLED_IMAGE)
         if handle.flags & bits.NON_UNIFORM:
             w.out.decorate(handle.id, codes.DECORATION_NON_UNIFORM)
+            w.out.require(codes.CAPABILITY_SHADER_NON_UNIFORM)
     opcode = op.opcode(0)
     if op.literal_at < 0:
         w.out.require(op.capability)
