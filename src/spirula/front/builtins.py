@@ -139,7 +139,7 @@ class Table:
         expand: Expander | None = None,
         *,
         gate: Gate | None = None,
-        literal: i64 = 0,
+        literal: int = 0,
         **variables: str,
     ) -> None:
         """With an expander, `op` and `literal` are only handed on to it."""
