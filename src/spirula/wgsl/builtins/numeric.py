@@ -23,7 +23,7 @@ from spirula.ir.types import (
     vector,
     with_scalar,
 )
-from spirula.ir.values import AT_RUN_TIME, Constant, Value
+from spirula.ir.values import AT_RUN_TIME, Constant, Value, zero
 from spirula.wgsl.builtins.rules import checker_of
 from spirula.wgsl.check.constants import wrapped
 from spirula.wgsl.check.context import Checker
@@ -169,6 +169,7 @@ def bitcast(cx: Checker, type_: Type, value: Value, at: i64) -> Value:
     result = cx.build.bitcast(value, type_)
     if isinstance(value, Constant) and not isinstance(result, Constant):
         cx.cannot_evaluate(at, "the result of 'bitcast' is not a number")
+        return zero(type_)
     return result
 
 

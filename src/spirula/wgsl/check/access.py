@@ -22,7 +22,7 @@ from spirula.ir.types import (
     Struct,
     is_integer,
 )
-from spirula.ir.values import AT_RUN_TIME, WHEN_SPECIALIZED, Constant, Value
+from spirula.ir.values import AT_RUN_TIME, WHEN_SPECIALIZED, Constant, Instruction, Value
 from spirula.source.symbols import Symbol
 from spirula.wgsl import types
 from spirula.wgsl.check.context import Checker
@@ -77,6 +77,9 @@ def element(cx: Checker, whole: Value, index: Value, at: i64) -> Value:
         return _selected(cx, whole, index)
     if cx.options.robustness:
         index = _clamped(cx, whole, index)
+    if type_.kind == ARRAY and isinstance(whole, Instruction) and whole.op is ops.COPY:
+        # A constant behind a `let` can be indexed where it lies.
+        whole = whole.args[0]
     part = places.element(cx.build, whole, index)
     if isinstance(part, Place) and not isinstance(whole, Place):
         part.qualifiers |= TEMPORARY

@@ -124,7 +124,7 @@ def _finish(cx: Checker, shaders: list[_Shader]) -> None:
     if kernels > 1 and cx.options.target.spirv < _OWN_SIZE_SPIRV:
         for entry in cx.module.entry_points:
             if not all([isinstance(size, Constant) for size in entry.workgroup_size]):
-                cx.report.error(
+                cx.report.fatal(
                     entry.function.at,
                     "before Vulkan 1.3, a workgroup size can be specialized only in a module with "
                     "one compute shader: choose an entry point, or give the size with 'overrides='",

@@ -134,7 +134,8 @@ class Cursor:
         is_for = self.kind == t.FOR
         while self.kind != t.END:
             kind = self.kind
-            if self.index >= failed and self.index > start and self._begins_declaration():
+            has_moved = self.index > start or self.nesting > 0
+            if self.index >= failed and has_moved and self._begins_declaration():
                 break
             if kind == t.CLOSE_BRACE and braces == 0 and self.nesting > 0:
                 return
