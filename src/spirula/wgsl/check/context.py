@@ -55,6 +55,8 @@ class Checker(Context):
         self.has_overrides = has_overrides
         """This is the second walk, in which overrides have the values that they were given."""
         self.awaits_overrides = False
+        self.is_debuggable = options.debug == "full"
+        """A debugger sees only variables, so each `let` gets one."""
         self.routine = Routine(self.startup)
         self.aliasing = Aliasing(self.module, report)
         self.lengths: dict[Value, Value] = {}

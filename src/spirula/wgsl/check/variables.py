@@ -17,7 +17,7 @@ from spirula.ir.types import (
     Struct,
     Type,
 )
-from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Value, zero
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Local, Value, zero
 from spirula.wgsl import extensions, types
 from spirula.wgsl.check.attributes import has, number
 from spirula.wgsl.check.constants import at_run_time
@@ -54,6 +54,8 @@ def declare_const(cx: Checker, node: Variable) -> Value:
 
 def declare_let(cx: Checker, node: Variable) -> Value:
     value = initial_value(cx, node)
+    if cx.is_debuggable and types.is_constructible(value.type):
+        _stored(cx, node, value)
     return value if value.known == AT_RUN_TIME else at_run_time(cx, value)
 
 
@@ -64,11 +66,15 @@ def declare_local(cx: Checker, node: Variable) -> Value:
     type_ = value.type
     if type_ is POISON or not can_hold(cx, types.FUNCTION, types.READ_WRITE, type_, node.at):
         return POISONED
+    return at_pointer(_stored(cx, node, value))
+
+
+def _stored(cx: Checker, node: Variable, value: Value) -> Local:
     build = cx.build
     build.at = node.at
-    variable = build.local(node.name.name, type_)
+    variable = build.local(node.name.name, value.type)
     build.store(variable, value)
-    return at_pointer(variable)
+    return variable
 
 
 def _space_and_mode(cx: Checker, node: Variable) -> tuple[Space | None, i64]:
