@@ -256,6 +256,11 @@ def _select(result: Type, args: list[Value], literal: int) -> bool:
     return suits and _all_fit(args[1:], [result, result])
 
 
+def _copy(result: Type, args: list[Value], literal: int) -> bool:
+    source = args[0].type
+    return _fits(source, result) or (source.shape == result.shape and _alike(source, result))
+
+
 def _bitcast(result: Type, args: list[Value], literal: int) -> bool:
     source = args[0].type
     if REFERENCE in (result.kind, source.kind):
@@ -329,6 +334,7 @@ _RULES: Final[dict[Op, Callable[[Type, list[Value], int], bool]]] = {
     **dict.fromkeys(_COMPARISONS, _comparison),
     ops.SHIFT_LEFT: _same_shape,
     ops.SHIFT_RIGHT: _same_shape,
+    ops.COPY: _copy,
     ops.SELECT: _select,
     ops.BITCAST: _bitcast,
     ops.LOAD: _load,

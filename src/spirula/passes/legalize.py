@@ -44,7 +44,10 @@ _CHOSEN: Final = (
 
 
 def legalize(module: Module, roots: list[Function], optimize: bool, report: Report) -> None:
+    """To `optimize` is to start at full strength."""
     rewrite(module, roots, THOROUGH if optimize else LIGHT, report)
+    if not module.traits & (NEEDS_LEGALIZING | MUST_INLINE):
+        return
     faults = _faults(module, optimize)
     for tries in range(_MOST_TRIES):
         callees = [function for function in faults if function not in roots]

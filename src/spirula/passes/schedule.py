@@ -7,9 +7,7 @@ from typing import Final
 
 from spirula.ir import codes
 from spirula.ir.annotations import SAMPLE
-from spirula.ir.layout import Layout, is_vector_like
 from spirula.ir.module import Module
-from spirula.ir.types import STRUCT
 from spirula.ir.values import (
     MUST_INLINE,
     NEEDS_LEGALIZING,
@@ -19,38 +17,57 @@ from spirula.ir.values import (
     Global,
 )
 from spirula.options.record import Options
+from spirula.passes.layout_limits import unfit_buffers
 from spirula.source.report import Report
 
 _VERIFYING: Final = bool(os.environ.get("SPIRULA_VERIFY"))
-_REGISTER: Final = 16
+_ILLEGAL: Final = NEEDS_LEGALIZING | MUST_INLINE
 
 
 def run_passes(module: Module, options: Options, report: Report) -> None:
     _verify(module, "the front end")
     if module.traits & (USES_PRECISE | USES_RELAXED):
         _spread_qualifiers(module)
-    # A debugger is to find each function and variable of the source.
+    # With full debug information, a debugger is to find each function and variable of the source.
     optimize = options.optimize and options.debug != "full"
-    buffers = _tight_uniform_buffers(module) if module.language == codes.SOURCE_WGSL else []
-    if module.traits & (NEEDS_LEGALIZING | MUST_INLINE):
-        from spirula.passes.legalize import legalize
-
-        legalize(module, _roots(module, options), optimize and not buffers, report)
-        if report.error_count:
-            return
-        _verify(module, "legalization")
-    if buffers:
-        from spirula.passes.uniform_layout import repack_uniform_buffers
-
-        repack_uniform_buffers(module, buffers)
-        _verify(module, "repacking uniform buffers")
-    if optimize and (buffers or not module.traits & (NEEDS_LEGALIZING | MUST_INLINE)):
-        from spirula.passes.rewrite.rewriter import THOROUGH
-        from spirula.passes.rewrite.rounds import rewrite
-
-        rewrite(module, _roots(module, options), THOROUGH, report)
-        _verify(module, "optimization")
+    for_wgpu = options.target.wgpu
+    buffers: list[Global] = []
+    if for_wgpu or module.language == codes.SOURCE_WGSL:
+        buffers = unfit_buffers(module, for_wgpu)
+    if buffers or for_wgpu:
+        _lower_for_target(module, buffers, options, report)
+        if optimize and not report.error_count:
+            _rewrite(module, options, True, report)
+    elif optimize or module.traits & _ILLEGAL:
+        _rewrite(module, options, optimize, report)
     _release_unused(module, options)
+
+
+def _rewrite(module: Module, options: Options, optimize: bool, report: Report) -> None:
+    from spirula.passes.legalize import legalize
+
+    legalize(module, _roots(module, options), optimize, report)
+    if not report.error_count:
+        _verify(module, "optimization" if optimize else "legalization")
+
+
+def _lower_for_target(
+    module: Module, buffers: list[Global], options: Options, report: Report
+) -> None:
+    """These passes need each use of a resource to name its variable."""
+    from spirula.passes.raw_buffers import declare_as_words
+    from spirula.passes.wgpu.adapt import adapt, inline_handles
+
+    if options.target.wgpu:
+        inline_handles(module)
+    if module.traits & _ILLEGAL:
+        _rewrite(module, options, False, report)
+    if buffers and not report.error_count:
+        declare_as_words(module, buffers, report)
+    if options.target.wgpu and not report.error_count:
+        adapt(module, report)
+    if not report.error_count:
+        _verify(module, "lowering for the target")
 
 
 def _spread_qualifiers(module: Module) -> None:
@@ -108,34 +125,3 @@ def _verify(module: Module, stage: str) -> None:
         from spirula.ir.verify import verify
 
         verify(module, stage)
-
-
-def _tight_uniform_buffers(module: Module) -> list[Global]:
-    return [
-        variable
-        for variable in module.globals
-        if variable.storage == codes.STORAGE_UNIFORM
-        and variable.layout is not None
-        and not _fills_registers(variable.layout, set())
-    ]
-
-
-def _fills_registers(layout: Layout, seen: set[Layout]) -> bool:
-    """Whether every array, struct and matrix column has whole registers of 16 bytes to itself."""
-    if is_vector_like(layout.type) or layout in seen:
-        return True
-    seen.add(layout)
-    if layout.type.kind != STRUCT:
-        return layout.stride % _REGISTER == 0 and _fills_registers(layout.parts[0], seen)
-    follows_aggregate = False
-    for index, part in enumerate(layout.parts):
-        offset = layout.offsets[index]
-        is_aggregate = not is_vector_like(part.type)
-        if is_aggregate and (offset % _REGISTER != 0 or not _fills_registers(part, seen)):
-            return False
-        if follows_aggregate:
-            end = layout.offsets[index - 1] + layout.parts[index - 1].size
-            if offset // _REGISTER == (end - 1) // _REGISTER:
-                return False
-        follows_aggregate = is_aggregate
-    return True

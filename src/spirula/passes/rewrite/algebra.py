@@ -14,7 +14,17 @@ from mypy_extensions import i64
 from spirula.ir import device_ops, folding, ops
 from spirula.ir.annotations import NON_UNIFORM
 from spirula.ir.ops import Op
-from spirula.ir.types import BOOL, BOOLEAN, FLOAT, MATRIX, SCALAR, UNSIGNED, Type, with_scalar
+from spirula.ir.types import (
+    BOOL,
+    BOOLEAN,
+    FLOAT,
+    HAS_SMALL,
+    MATRIX,
+    SCALAR,
+    UNSIGNED,
+    Type,
+    with_scalar,
+)
 from spirula.ir.values import Constant, Instruction, Undefined, Value, zero
 from spirula.passes.rewrite.composites import compose, extract, folded
 from spirula.passes.rewrite.emitter import Emitter, is_negative, is_same
@@ -104,7 +114,10 @@ def simplified(
             return extract(emit, args[0], literal, flags)
         return compose(emit, op, type_, args, literal, flags)
     first = args[0]
-    if isinstance(first, Constant):
+    if op is ops.COPY and first.type is type_:
+        if isinstance(first, Constant) or not flags & NON_UNIFORM & ~first.flags:
+            return first
+    elif isinstance(first, Constant) and not _narrows(first.type, type_):
         constant = folded(op, type_, args, literal)
         if constant is not None and _is_reliable(constant, args):
             return constant
@@ -123,6 +136,11 @@ def select(emit: Emitter, condition: Value, a: Value, b: Value) -> Value:
         conditions = [condition] * a.type.count
         condition = compose(emit, ops.CONSTRUCT, with_scalar(a.type, BOOL), conditions)
     return simplified(emit, ops.SELECT, a.type, [condition, a, b])
+
+
+def _narrows(operand: Type, result: Type) -> bool:
+    """A device may have 8- and 16-bit numbers only as storage, and then has no such constants."""
+    return result.traits & HAS_SMALL != 0 and not operand.traits & HAS_SMALL
 
 
 def _is_reliable(result: Constant, args: list[Value]) -> bool:
@@ -192,8 +210,6 @@ def _by_operation(
     a = args[0]
     if op is ops.SELECT:
         return _select(emit, type_, a, args[1], args[2])
-    if op is ops.COPY:
-        return a if isinstance(a, Constant) or flags & NON_UNIFORM & ~a.flags == 0 else None
     if op is ops.EXTRACT_DYNAMIC or op is ops.INSERT_DYNAMIC:
         index = args[-1]
         if not isinstance(index, Constant):
