@@ -15,7 +15,7 @@ from spirula.ir.values import NEVER
 from spirula.options.record import Options
 from spirula.source import limits
 from spirula.source.report import Report
-from spirula.spirv.writer import requirements
+from spirula.spirv.writer import requirements, wgpu
 from spirula.spirv.writer.words import begin, put, put_text, text_words, write1, write_text
 
 WHOLE: Final = -1
@@ -66,6 +66,8 @@ class Sections:
         if capability == 0 or capability in self.capabilities:
             return
         self.capabilities.append(capability)
+        if self.options.target.wgpu and (reason := wgpu.refusal(capability)):
+            self.report.error(self.at, reason)
         first = requirements.FIRST_VERSION.get(capability)
         if first is not None and self.version < first[0]:
             version, subject = first
