@@ -41,7 +41,8 @@ def can_hold(cx: Checker, space: Space, mode: i64, type_: Type, at: i64) -> bool
     part, member = _culprit(type_, refused)
     where = "read-only 'storage'" if refused == HAS_ATOMIC and space is types.STORAGE else ""
     text = f"{where or repr(space.name)} memory cannot hold '{cx.spell(part)}'"
-    if member is None or refused == HAS_RUNTIME_ARRAY:
+    wants_storage = refused == HAS_RUNTIME_ARRAY and space in (types.UNIFORM, types.WORKGROUP)
+    if member is None or wants_storage:
         cx.report.error(at, text)
     else:
         cx.report.error(member.at, text).note(at, f"'{cx.spell(type_)}' is put there here")

@@ -351,5 +351,5 @@ class Walk:
         for demand in summary.demands:
             self.demands.append(demand.on(inputs[demand.node], node))
         for position, dependence in summary.pointees.items():
-            self._store(views[position], graph.apply(dependence, inputs))
+            self._store(views[position], graph.join(graph.apply(dependence, inputs), self._flow))
         return graph.apply(summary.result, inputs)
