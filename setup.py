@@ -28,8 +28,9 @@ COMPILED = [
     "api/pipeline.py",
     "api/compiling.py",
 ]
-# Compiling these would only lengthen the build: mypyc inlines constants where they are used.
-LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py"]
+# Compiling these would only lengthen the build: constants are inlined where they are used,
+# and the rest serves debugging.
+LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py", "ir/printer.py", "ir/verify.py"]
 
 
 def compiled_modules():

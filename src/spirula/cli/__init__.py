@@ -66,19 +66,3 @@ def _usage() -> str:
     rows = [f"  {name:9} {summary}" for name, (_, summary) in _COMMANDS.items()]
     footer = "`spirula COMMAND --help` tells more; `spirula --version` names this build."
     return "\n".join(["usage: spirula COMMAND [ARGUMENTS]", "", *rows, "", footer])
-
-
-def glslang_main() -> int:
-    return main(["glslang", *sys.argv[1:]])
-
-
-def glslc_main() -> int:
-    return main(["glslc", *sys.argv[1:]])
-
-
-def dxc_main() -> int:
-    return main(["dxc", *sys.argv[1:]])
-
-
-def tint_main() -> int:
-    return main(["tint", *sys.argv[1:]])

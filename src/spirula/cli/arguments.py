@@ -13,13 +13,22 @@ from spirula.options.values import READERS
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str | None) -> None:
-        super().__init__(prog=f"spirula {command}", description=description, allow_abbrev=False)
+        super().__init__(
+            prog=f"spirula {command}",
+            description=description,
+            allow_abbrev=False,
+            # Asking the terminal for its width imports shutil, even when no help is printed.
+            formatter_class=lambda prog: argparse.HelpFormatter(prog, 32, width=100),
+        )
 
     def add_output(self) -> None:
         self.add_argument("-o", dest="output", metavar="OUT", default="-", help="default: print it")
 
     def error(self, message: str) -> NoReturn:
         raise console.UsageError(f"{message} (see `{self.prog} --help`)")
+
+    def print_help(self, file: object = None) -> None:
+        console.show(self.format_help())
 
     def exit(self, status: int = 0, message: str | None = None) -> NoReturn:
         raise console.FinishedError

@@ -1,0 +1,28 @@
+"""The installed executables. Unlike `main`, they own their process, and spare it two costs."""
+
+import gc
+import os
+import sys
+from functools import partial
+from typing import NoReturn
+
+from spirula.cli import console, main
+
+
+def spirula(*command: str) -> NoReturn:
+    arguments = [*command, *sys.argv[1:]]
+    if not arguments or arguments[0] not in ("compile", *console.DROP_INS):
+        sys.exit(main(arguments))
+    # Imports make no garbage, so collections that walk all their objects are put off.
+    gc.set_threshold(200_000)
+    status = main(arguments)
+    # Every file is closed by now. Taking the interpreter apart would cost more than the compile.
+    if sys.stderr is not None:
+        sys.stderr.flush()
+    os._exit(status)
+
+
+glslang = partial(spirula, "glslang")
+glslc = partial(spirula, "glslc")
+dxc = partial(spirula, "dxc")
+tint = partial(spirula, "tint")

@@ -1,0 +1,158 @@
+"""Below a limit a shader compiles, and past it comes a located error, on a small stack too."""
+
+import gc
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import spirula
+from support import shapes, validate
+from support.languages import C_FAMILY, LANGUAGES, shader
+
+SMALL_STACK = 512 * 1024
+
+
+def compile_on_small_stack(source, language, **options):
+    settings = sys.getrecursionlimit(), gc.isenabled()
+    usual = threading.stack_size(SMALL_STACK)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(
+                spirula.compile, source, language=language, stage="compute", **options
+            ).result()
+    finally:
+        threading.stack_size(usual)
+        assert (sys.getrecursionlimit(), gc.isenabled()) == settings
+
+
+def refusal(source, language, **options):
+    with pytest.raises(spirula.CompileError) as raised:
+        compile_on_small_stack(source, language, **options)
+    first = raised.value.diagnostics[0]
+    assert "internal error" not in first.message
+    return first
+
+
+def table(*rows):
+    """Each row is a shape, its languages, and the rest of the test's arguments."""
+    return [
+        pytest.param(shape, language, *rest, id=f"{shape.__name__}-{language}")
+        for shape, languages, *rest in rows
+        for language in languages
+    ]
+
+
+NESTED = table(
+    (shapes.parentheses, LANGUAGES),
+    (shapes.subscripts, LANGUAGES),
+    (shapes.calls, LANGUAGES),
+    (shapes.blocks, LANGUAGES),
+    (shapes.branches, LANGUAGES),
+    (shapes.loops, LANGUAGES),
+    (shapes.nested_structs, LANGUAGES),
+    (shapes.nested_arrays, LANGUAGES),
+    (shapes.macro_arguments, C_FAMILY),
+    (shapes.template_instances, ["hlsl"]),
+)
+
+
+@pytest.mark.parametrize(("shape", "language"), NESTED)
+def test_nesting(shape, language):
+    for optimize in (False, True):
+        validate(compile_on_small_stack(shape(language, 250), language, optimize=optimize).spirv)
+    for depth in (260, 5000):
+        error = refusal(shape(language, depth), language)
+        assert error.line > 0
+        assert "255" in error.message
+
+
+@pytest.mark.parametrize(
+    ("shape", "language", "size"),
+    table(
+        (shapes.terms, LANGUAGES, 100_000),
+        (shapes.else_ifs, LANGUAGES, 1_000),
+        (shapes.cases, LANGUAGES, 10_000),
+        (shapes.conditions, LANGUAGES, 900),
+        (shapes.call_chain, LANGUAGES, 2_000),
+        (shapes.constant_chain, LANGUAGES, 10_000),
+        (shapes.macro_chain, C_FAMILY, 10_000),
+        (shapes.constant_table, LANGUAGES, 30_000),
+        (shapes.members, LANGUAGES, 16_383),
+        (shapes.parameters, LANGUAGES, 255),
+    ),
+)
+def test_what_is_long_compiles(shape, language, size):
+    module = compile_on_small_stack(shape(language, size), language)
+    assert len(module.reflection.resources) == 1
+    # spirv-val takes minutes over thousands of branches.
+    validate(compile_on_small_stack(shape(language, min(size, 300)), language, optimize=True).spirv)
+
+
+@pytest.mark.parametrize(
+    ("shape", "language", "size", "limit"),
+    table(
+        (shapes.cases, LANGUAGES, 16_400, "16383"),
+        (shapes.members, LANGUAGES, 16_384, "16383"),
+        (shapes.parameters, LANGUAGES, 256, "255"),
+        (shapes.global_variables, LANGUAGES, 65_600, "65535"),
+        (shapes.long_array, LANGUAGES, 2**30, "4 GiB"),
+        (shapes.doubling_macros, ["glsl"], 40, "4000000"),
+    ),
+)
+def test_past_a_limit(shape, language, size, limit):
+    error = refusal(shape(language, size), language)
+    assert error.line > 0
+    assert limit in error.message.replace(",", "")
+
+
+@pytest.mark.parametrize(
+    ("shape", "language", "size"),
+    table(
+        (shapes.negations, LANGUAGES, 20_000),
+        (shapes.swizzles, LANGUAGES, 20_000),
+        (shapes.choices, C_FAMILY, 5_000),
+        (shapes.assignments, C_FAMILY, 20_000),
+        (shapes.else_ifs, LANGUAGES, 1_100),
+        (shapes.constant_table, LANGUAGES, 70_000),
+        (shapes.long_name, LANGUAGES, 300_000),
+    ),
+)
+def test_a_valid_module_or_a_located_error(shape, language, size):
+    try:
+        validate(compile_on_small_stack(shape(language, size), language).spirv)
+    except spirula.CompileError:
+        assert refusal(shape(language, size), language).line > 0
+
+
+@pytest.mark.parametrize("optimize", [False, True])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_long_array_costs_what_a_short_one_does(language, optimize):
+    short, long = (
+        compile_on_small_stack(shapes.long_array(language, length), language, optimize=optimize)
+        for length in (1000, 100_000_000)
+    )
+    validate(long.spirv)
+    assert len(long.spirv) == len(short.spirv)
+
+
+@pytest.mark.parametrize("language", C_FAMILY)
+def test_includes(language):
+    def count_down(name, includer, is_system):
+        return name, f'#include "{int(name) - 1}"' if name != "1" else ""
+
+    def source(name):
+        return shader(language, declarations=f'#include "{name}"')
+
+    validate(compile_on_small_stack(source(199), language, include_callback=count_down).spirv)
+    assert "200" in refusal(source(202), language, include_callback=count_down).message
+
+    cycle = {"a.h": '#include "b.h"', "b.h": '#include "a.h"'}
+    error = refusal(source("a.h"), language, include_callback=lambda name, *_: (name, cycle[name]))
+    assert "a.h" in error.message
+    assert "b.h" in error.message
+
+
+def test_the_size_of_a_source():
+    assert "64 MB" in refusal(b" " * (64 * 2**20 + 1), "glsl").message

@@ -1,0 +1,121 @@
+"""Spirula as a guest in somebody else's process."""
+
+import contextlib
+import gc
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import spirula
+from support import expect_error, shapes
+from support.languages import C_FAMILY, LANGUAGES, shader
+
+
+def differing(language, n):
+    """Its names, types and constants are its own. Every third is faulty."""
+    if language == "wgsl":
+        declarations = f"struct S{n} {{ m{n}: array<i32, {n + 1}> }} var<private> v{n}: S{n};"
+    else:
+        storage = "static" * (language == "hlsl")
+        declarations = f"struct S{n} {{ int m{n}[{n + 1}]; }}; {storage} S{n} v{n};"
+    body = f"v{n}.m{n}[x] = max(x, {n}); x = v{n}.m{n}[0]{f' + unknown{n}' * (n % 3 == 0)};"
+    return shader(language, body, declarations)
+
+
+def outcome(n):
+    language = LANGUAGES[n // 3 % 3]
+    try:
+        return spirula.compile(
+            differing(language, n), language=language, stage="compute", optimize=n % 2 == 0
+        ).spirv
+    except spirula.CompileError as error:
+        return str(error)
+
+
+def test_memory_does_not_grow():
+    def blocks_after(numbers):
+        for n in numbers:
+            outcome(n)
+        gc.collect()
+        return sys.getallocatedblocks() or len(gc.get_objects())
+
+    before = blocks_after(range(200))
+    assert blocks_after(range(200, 1400)) - before < 300
+
+
+def test_garbage_is_collected_without_help():
+    gc.collect()
+    before = len(gc.get_objects())
+    for n in range(1500):
+        outcome(n)
+    assert len(gc.get_objects()) - before < 100_000
+
+
+def test_eight_threads_give_the_bytes_of_one():
+    settings = sys.getrecursionlimit(), gc.isenabled()
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            results = list(pool.map(outcome, range(400)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert results == list(map(outcome, range(400)))
+    assert [isinstance(each, str) for each in results] == [n % 3 == 0 for n in range(400)]
+    assert (sys.getrecursionlimit(), gc.isenabled()) == settings
+
+
+def test_a_collector_that_was_off_stays_off():
+    gc.disable()
+    try:
+        outcome(1)
+        assert not gc.isenabled()
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_signal_is_handled_during_a_compile(language):
+    """The collector is paused for as long as a compile runs, which tells when the handler ran."""
+    source, during_compile = shapes.statements(language, 100_000), []
+
+    def interrupt(number, frame):
+        during_compile.append(not gc.isenabled())
+        raise KeyboardInterrupt
+
+    outcome(LANGUAGES.index(language) * 3 + 1)  # Its imports are behind us.
+    with contextlib.ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, interrupt))
+        stack.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
+        with pytest.raises(KeyboardInterrupt):
+            spirula.compile(source, language=language, stage="compute")
+    assert during_compile == [True]
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("language", C_FAMILY)
+def test_a_callback_forbids_the_file_system(language, folder):
+    (folder / "private.h").write_text("int secret;")
+    asked = []
+    options = {"language": language, "stage": "compute", "include_dirs": [folder]}
+    for spelling in ('"private.h"', "<private.h>", f'"{folder}/private.h"'):
+        source = shader(language, declarations=f"#include {spelling}")
+        expect_error(source, "private.h", 3, include_callback=lambda *a: asked.append(a), **options)
+    assert asked[:2] == [("private.h", "<source>", False), ("private.h", "<source>", True)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_fault_of_our_own_is_an_internal_error(language):
+    from spirula.api import pipeline
+    from spirula.options.record import Options
+
+    options = Options(language=language, stage="compute")
+    del options.target  # Which every compile needs.
+    with pytest.raises(spirula.CompileError) as raised:
+        pipeline.run(shader(language), "a", options)
+    (error,) = raised.value.diagnostics
+    assert (error.message.startswith("internal error"), error.line > 0) == (True, True)
+    assert "please report it" in str(error)
