@@ -19,7 +19,18 @@ from spirula.ir import codes, ops
 from spirula.ir.annotations import ANY_COHERENT, NON_PRIVATE, VOLATILE
 from spirula.ir.builder import storage_of
 from spirula.ir.traversal import root_of
-from spirula.ir.types import ARRAY, STRUCT, U32, VOID, Array, Reference, Struct, Type
+from spirula.ir.types import (
+    ARRAY,
+    HAS_SMALL,
+    STRUCT,
+    U32,
+    VECTOR,
+    VOID,
+    Array,
+    Reference,
+    Struct,
+    Type,
+)
 from spirula.ir.values import Constant, Global, Instruction, Local, Parameter, Value, zero
 from spirula.passes.rewrite.composites import extract, trace
 from spirula.passes.rewrite.emitter import Emitter, mix
@@ -36,8 +47,9 @@ class Memory:
         self._all_written: i64 = 0
         self._written: dict[Value, int] = {}
         """For each piece, the serial number when it last may have changed."""
-        self._unread: dict[Value, Instruction] = {}
-        """By pointer, the stores of this block that nothing can have seen yet."""
+        self._read: dict[Value, int] = {}
+        self._stores: dict[Value, Instruction] = {}
+        """By pointer, the stores of this block that only a load of their piece can have seen."""
 
     def forget(self) -> None:
         """Anything that can be written may have been read and written."""
@@ -45,8 +57,8 @@ class Memory:
         self.keep_stores()
 
     def keep_stores(self) -> None:
-        if self._unread:
-            self._unread.clear()
+        if self._stores:
+            self._stores.clear()
 
     def access(self, base: Value, indices: list[Value], flags: i64 = 0) -> Value:
         """One chain from the root. Its type follows from `base`, which may be an argument."""
@@ -67,7 +79,7 @@ class Memory:
     def load(self, pointer: Value, type_: Type, flags: i64 = 0) -> Value:
         emit = self._emit
         if _is_constant(pointer):
-            return emit.numbered(ops.LOAD, type_, [pointer], 0, flags)
+            return self._load_constant(pointer, type_, flags)
         hash_ = mix(0, pointer)
         known = emit.recall(hash_)
         if known is not None and known.args[0] is pointer and self._still_holds(known):
@@ -75,10 +87,25 @@ class Memory:
                 return known.args[1]
             if known.op is ops.LOAD:
                 return known
-        self.keep_stores()
+        piece = _piece_of(pointer)
+        if piece is None:
+            self.keep_stores()
+        else:
+            self._read[piece] = emit.serial
         load = emit.emit(ops.LOAD, type_, [pointer], 0, flags)
         emit.remember(hash_, load)
         return load
+
+    def _load_constant(self, pointer: Value, type_: Type, flags: i64) -> Value:
+        """The components of an input share one load of the vector."""
+        emit = self._emit
+        if isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
+            base, index = pointer.args[0], pointer.args[-1]
+            is_vector = base.type.element.kind == VECTOR and not type_.traits & HAS_SMALL
+            if is_vector and isinstance(index, Constant):
+                whole = emit.numbered(ops.LOAD, base.type.element, [base], 0, flags)
+                return extract(emit, whole, index.integer, flags)
+        return emit.numbered(ops.LOAD, type_, [pointer], 0, flags)
 
     def store(self, pointer: Value, value: Value) -> None:
         emit = self._emit
@@ -90,10 +117,10 @@ class Memory:
         store = emit.emit(ops.STORE, VOID, [pointer, value])
         if piece is not None:
             emit.remember(mix(0, pointer), store)
-            overwritten = self._unread.get(pointer)
-            if overwritten is not None:
+            overwritten = self._stores.get(pointer)
+            if overwritten is not None and overwritten.mark > self._read.get(piece, 0):
                 overwritten.op = ops.COPY  # With no effect and no use, it goes as dead code.
-            self._unread[pointer] = store
+            self._stores[pointer] = store
 
     def part_of(self, whole: Value, index: i64, flags: i64 = 0) -> Value:
         """A part of a value. One of a struct or array that is still in memory is loaded alone."""

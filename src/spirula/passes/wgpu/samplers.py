@@ -7,11 +7,12 @@ The samplers' bindings follow the highest one of their set, in the order of the 
 
 from __future__ import annotations
 
+from spirula.front.textures import combine
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.module import Module
 from spirula.ir.types import SAMPLED_IMAGE, SAMPLER, without_arrays
 from spirula.ir.values import Global, Value
-from spirula.passes.refilling import each_instruction, redefine
+from spirula.passes.refilling import each_instruction
 from spirula.source.report import Report
 
 
@@ -20,7 +21,7 @@ def split_samplers(module: Module, report: Report) -> None:
     highest: dict[int, int] = {}
     for variable in module.globals:
         highest[variable.set] = max(highest.get(variable.set, 0), variable.binding)
-    samplers: dict[Value, Global] = {}
+    samplers: dict[Value, Global] = {}  # Of each image's variable, and of each load from that.
     for variable in module.globals.copy():
         type_ = variable.type.element
         if type_.kind == SAMPLED_IMAGE:
@@ -31,10 +32,13 @@ def split_samplers(module: Module, report: Report) -> None:
     for build, instruction in each_instruction(module):
         op, args = instruction.op, instruction.args
         if op is ops.LOAD and args[0] in samplers:
-            halves = [build.load(args[0]), build.load(samplers[args[0]])]
-            redefine(build, instruction, build.emit(device_ops.COMBINE, instruction.type, halves))
-        else:
-            build.block.append(instruction)
+            instruction.type = instruction.type.element
+            samplers[instruction] = samplers[args[0]]
+        elif op is device_ops.IMAGE_OF and args[0] in samplers:
+            instruction.op = ops.COPY
+        elif op.form == ops.TEXEL and args[0] in samplers:
+            args[0] = combine(build, args[0], build.load(samplers[args[0]]))
+        build.block.append(instruction)
 
 
 def _split(module: Module, combined: Global, binding: int) -> Global:
