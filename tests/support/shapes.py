@@ -177,3 +177,40 @@ def long_array(language, length):
 def long_name(language, length):
     name = "n" * length
     return shader(language, f"{_pick(language, 'int', 'var')} {name} = x; x += {name};")
+
+
+def functions(language, count):
+    """Ordinary code: vector arithmetic, a loop and a branch in each function."""
+    vector = {"glsl": "vec3", "hlsl": "float3", "wgsl": "vec3f"}[language]
+    head = _pick(language, "float f#N(float a)", "fn f#N(a: f32) -> f32")
+    body = f"""{{
+        {_pick(language, vector, "var")} v = normalize({vector}(a, a * #N.5, 1.0));
+        for ({_pick(language, "int", "var")} i = 0; i < data[#N]; i++) {{
+            v += cross(v.zxy, {vector}(sin(a), 2.0, cos(v.x))) * 0.25;
+            if (dot(v, v) > #N.0) {{ break; }}
+        }}
+        return clamp(length(v.xy) - v.z, 0.0, 9.0);
+    }}"""
+    call = _pick(language, "x += int(f#N(float(x)));", "x += i32(f#N(f32(x)));")
+    return shader(language, _each(call, range(count)), _each(head + body, range(count)))
+
+
+def macro_uses(language, count):
+    macros = """#define JOIN(a, b) a##b
+        #define SQUARE(a) ((a) * (a))
+        #define STEP(n) int JOIN(v, n) = SQUARE(x + n) - SQUARE(n); x ^= JOIN(v, n);"""
+    return shader(language, _each("STEP(#N)", range(count)), macros)
+
+
+def skipped_lines(language, count):
+    lines = _each("float unused#N(float a) { return a * #N.0; } // Never read.", range(count))
+    return shader(language, "x++;", f"#if 0\n{lines}\n#endif")
+
+
+def templates(language, count):
+    declaration = """template<typename T, int N> struct Sum {
+        T parts[2];
+        T total() { return parts[0] * N + parts[1]; }
+    };"""
+    use = "{ Sum<int, #N> s = {x, 1}; x = s.total(); }"
+    return shader(language, _each(use, range(count)), declaration)
