@@ -99,7 +99,7 @@ def _is_worth_tracing(args: list[Value]) -> bool:
         if isinstance(arg, Instruction):
             if arg.op.form == ops.COMPOSITE:
                 return True
-        elif arg.type.kind == VECTOR and isinstance(arg, Constant | Undefined):
+        elif arg.type.kind == VECTOR and isinstance(arg, (Constant, Undefined)):
             return True
     return False
 

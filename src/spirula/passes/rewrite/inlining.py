@@ -116,7 +116,7 @@ def _passes_untraced_resource(call: Call) -> bool:
 def _is_plain_variable(value: Value) -> bool:
     if isinstance(value, Global) and value.storage != codes.STORAGE_PRIVATE:
         return True
-    return isinstance(value, Local | Global) and not holds_resources(value.type.element)
+    return isinstance(value, (Local, Global)) and not holds_resources(value.type.element)
 
 
 def _absorb(survey: Survey, caller: Summary, site: CallSite, report: Report) -> None:

@@ -60,20 +60,23 @@ class Memory:
         if self._stores:
             self._stores.clear()
 
-    def access(self, base: Value, indices: list[Value], flags: i64 = 0) -> Value:
-        """One chain from the root. Its type follows from `base`, which may be an argument."""
-        is_chained = isinstance(base, Instruction) and base.op is ops.ACCESS
-        args = base.args.copy() if isinstance(base, Instruction) and is_chained else [base]
+    def access(self, args: list[Value], flags: i64 = 0) -> Value:
+        """One chain from the root. Its type follows from the base, which may be an argument."""
+        base = args[0]
         type_ = base.type.element
-        for index in indices:
-            number: i64 = 0
-            if isinstance(index, Constant):
+        for position in range(1, len(args)):
+            index = args[position]
+            if not isinstance(index, Constant):
+                type_ = type_.element
+            elif type_.kind == STRUCT:
+                type_ = type_.part(index.integer)
+            else:
                 if is_out_of_range(type_, index):
-                    index = zero(U32)
-                elif type_.kind == STRUCT:
-                    number = index.integer
-            args.append(index)
-            type_ = type_.part(number)
+                    args[position] = zero(U32)
+                type_ = type_.element
+        if isinstance(base, Instruction) and base.op is ops.ACCESS:
+            args = base.args + args[1:]
+            flags |= base.flags
         return self._emit.numbered(ops.ACCESS, type_.pointer(storage_of(base)), args, 0, flags)
 
     def load(self, pointer: Value, type_: Type, flags: i64 = 0) -> Value:
@@ -139,9 +142,7 @@ class Memory:
         source = whole.args[0]
         if not _is_constant(source) and not self._still_holds(whole):
             return None
-        pointer = self.access(
-            source, [index], source.flags if isinstance(source, Instruction) else 0
-        )
+        pointer = self.access([source, index])
         return self.load(pointer, pointer.type.element, flags)
 
     def _still_holds(self, access: Instruction) -> bool:

@@ -22,7 +22,7 @@ from spirula.ir.types import (
     VECTOR,
     Type,
 )
-from spirula.ir.values import Block, Constant, Instruction, Named, Undefined, Value
+from spirula.ir.values import Block, Constant, Local, Named, Undefined, Value
 from spirula.passes.rewrite.algebra import simplified
 from spirula.passes.rewrite.composites import compose
 from spirula.passes.rewrite.emitter import Emitter
@@ -50,7 +50,6 @@ class Slot(Value):
         super().__init__(value.type)
         self.value = value
         self.parts = _NO_PARTS
-        self.declaration: Instruction | None = None
         self.declared_in = scope
         self.journaled_in = scope
         self.frame: i64 = NO_FRAME
@@ -168,10 +167,7 @@ class Slots:
         type_ = variable.type.element
         if not facts.uses & READ:
             return Sink(type_)
-        slot = self._split(variable, type_, facts, frame)
-        if isinstance(slot, Slot):
-            slot.declaration = facts.declaration
-        return slot
+        return self._split(variable, type_, facts, frame)
 
     def _split(self, variable: Named, type_: Type, facts: Variable, frame: i64) -> Value:
         is_split = type_.kind >= MATRIX and type_.kind <= STRUCT and facts.uses & PART_WRITTEN != 0
@@ -199,12 +195,15 @@ class Slots:
 
     # Loads and stores, through a pointer or through what stands in for one.
 
-    def access(self, pointer: Value, indices: list[Value], flags: i64 = 0) -> Value:
-        for position, index in enumerate(indices):
-            if isinstance(pointer, Sink):
-                break
-            if not isinstance(pointer, Slot | Part):
-                return self._memory.access(pointer, indices[position:], flags)
+    def access(self, args: list[Value], flags: i64 = 0) -> Value:
+        """`args` are a pointer and indices."""
+        pointer = args[0]
+        if not isinstance(pointer, (Slot, Part)):
+            return pointer if isinstance(pointer, Sink) else self._memory.access(args, flags)
+        for position in range(1, len(args)):
+            if isinstance(pointer, Local):
+                return self._memory.access([pointer, *args[position:]], flags)
+            index = args[position]
             type_ = pointer.type
             number: i64 = 0
             if isinstance(index, Constant):
@@ -233,7 +232,7 @@ class Slots:
         if whole.type.kind == VECTOR:
             return self._memory.part_of(whole, 0)
         part = self._memory.loaded_part(whole, index)
-        return self.load(self.access(self.spill(whole), [index])) if part is None else part
+        return self.load(self.access([self.spill(whole), index])) if part is None else part
 
     def store(self, pointer: Value, value: Value) -> None:
         if isinstance(pointer, Slot):
@@ -257,7 +256,7 @@ class Slots:
         if type_.kind == VECTOR:
             return simplified(self._emit, ops.INSERT_DYNAMIC, type_, [whole, part, index])
         copy = self.spill(whole)
-        self.store(self.access(copy, [index]), part)
+        self.store(self.access([copy, index]), part)
         return self.load(copy)
 
     def spill(self, value: Value) -> Value:

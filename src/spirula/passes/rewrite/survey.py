@@ -46,6 +46,8 @@ INDEXED: Final = 1 << 3
 ESCAPES: Final = 1 << 4
 """Something other than a load or a store takes a pointer into it."""
 
+DECLARES: Final = -1
+"""The `mark` of a store that is its variable's `declaration`."""
 NO_TEST: Final = -1
 _NO_BLOCK: Final[Block] = []
 
@@ -167,7 +169,10 @@ class Survey:
         self._block(function.body, True)
         self._summary.size = self._position
         for local in function.locals:
-            _extend_over_loops(self.facts(local))
+            variable = self.facts(local)
+            _extend_over_loops(variable)
+            if variable.declaration is not None:
+                variable.declaration.mark = DECLARES
 
     def _block(self, block: Block, ends_function: bool) -> None:
         self._open_blocks.append(block)
@@ -198,6 +203,7 @@ class Survey:
 
     def _store(self, store: Instruction) -> None:
         pointer, value = store.args[0], store.args[1]
+        store.mark = 0
         if isinstance(pointer, Instruction):
             self._use(pointer, WRITTEN | PART_WRITTEN, None)
         else:
@@ -305,6 +311,6 @@ def _find_test(body: Block, has_continue: bool) -> i64:
             arm = instruction.then or instruction.otherwise
             if len(arm) == 1 and arm[0].op is ops.BREAK:
                 return index
-        if has_continue and isinstance(instruction, If | Switch):
+        if has_continue and isinstance(instruction, (If, Switch)):
             break
     return NO_TEST

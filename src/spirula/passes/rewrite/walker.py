@@ -25,7 +25,7 @@ from spirula.passes.rewrite.emitter import Emitter
 from spirula.passes.rewrite.flow import NO_SLOTS, Flow, Target
 from spirula.passes.rewrite.memory import Memory
 from spirula.passes.rewrite.slots import Part, Slot, Slots, can_promote
-from spirula.passes.rewrite.survey import Summary, Survey
+from spirula.passes.rewrite.survey import DECLARES, Summary, Survey
 
 _END_OF_FUNCTION: Final = 1 << 60
 
@@ -100,7 +100,7 @@ class Walker:
 
     def _store(self, store: Instruction) -> None:
         pointer = value_of(store.args[0])
-        if isinstance(pointer, Slot) and pointer.declaration is store:
+        if store.mark == DECLARES and isinstance(pointer, Slot):
             self.slots.declare(pointer)
         self.slots.store(pointer, value_of(store.args[1]))
 
@@ -109,9 +109,7 @@ class Walker:
         if op is ops.LOAD:
             value = self._load(source)
         elif op is ops.ACCESS:
-            args = source.args
-            indices = [value_of(args[position]) for position in range(1, len(args))]
-            return self.slots.access(value_of(args[0]), indices, source.flags)
+            return self.slots.access([value_of(arg) for arg in source.args], source.flags)
         elif op is ops.EXTRACT:
             value = self.memory.part_of(value_of(source.args[0]), source.literal, source.flags)
         else:
@@ -126,7 +124,7 @@ class Walker:
 
     def _load(self, load: Instruction) -> Value:
         pointer = value_of(load.args[0])
-        if isinstance(pointer, Slot | Part):
+        if isinstance(pointer, (Slot, Part)):
             return self._flagged(self.slots.load(pointer), root_of(load.args[0]).flags)
         type_ = pointer.type.element if load.type.traits & (HAS_OPAQUE | HAS_POINTER) else load.type
         return self.memory.load(pointer, type_, load.flags)
@@ -151,7 +149,7 @@ class Walker:
 
     def _image_pointer(self, pointer: Value) -> Value:
         """Where the image in a variable was loaded from."""
-        if not isinstance(pointer, Slot | Part):
+        if not isinstance(pointer, (Slot, Part)):
             return pointer
         image = self.slots.load(pointer)
         if isinstance(image, Instruction) and image.op is ops.LOAD:
