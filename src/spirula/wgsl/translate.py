@@ -35,4 +35,8 @@ def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
 def _describe(node: object, field: str, value: object) -> str:
     if field in ("operator", "keyword") and isinstance(value, int):
         return tokens.spelling(value)
-    return "" if field in ("behaviour", "uniformity", "end") or value is False else str(value)
+    return (
+        ""
+        if field in ("behaviour", "uniformity", "end", "places") or value is False
+        else str(value)
+    )

@@ -12,16 +12,16 @@ from spirula.ir.values import Constant
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import concrete
 from spirula.wgsl.check.expressions import value_of
-from spirula.wgsl.syntax.tree import Attributes
+from spirula.wgsl.syntax.tree import Attribute, find
 
 _LARGEST: Final = 0xFFFF_FFFF
 
 
 def number(
-    cx: Checker, attributes: Attributes | None, name: str, lowest: int = 0, highest: int = _LARGEST
+    cx: Checker, attributes: Attribute | None, name: str, lowest: int = 0, highest: int = _LARGEST
 ) -> i64:
     """The one argument of an attribute: `UNSET` if it is not there, `lowest` if it is at fault."""
-    attribute = None if attributes is None else attributes.get(name)
+    attribute = find(attributes, name)
     if attribute is None:
         return UNSET
     at = attribute.arguments[0].at
@@ -37,7 +37,3 @@ def number(
     else:
         return value.integer
     return lowest
-
-
-def has(attributes: Attributes | None, name: str) -> bool:
-    return attributes is not None and name in attributes

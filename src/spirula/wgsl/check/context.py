@@ -21,6 +21,7 @@ from spirula.ir.types import (
     I32,
     MATRIX,
     U32,
+    VOID,
     Member,
     Type,
     with_scalar,
@@ -30,6 +31,7 @@ from spirula.options.record import Options
 from spirula.source.report import Report
 from spirula.wgsl.check.aliasing import Aliasing
 from spirula.wgsl.check.entities import Routine
+from spirula.wgsl.check.interface import Interface
 from spirula.wgsl.predeclared import spell
 from spirula.wgsl.syntax.bindings import Binding
 from spirula.wgsl.types import PointerType, ResultStruct, Space
@@ -57,12 +59,16 @@ class Checker(Context):
         self.awaits_overrides = False
         self.is_debuggable = options.debug == "full"
         """A debugger sees only variables, so each `let` gets one."""
-        self.routine = Routine(self.startup)
+        self.routine = Routine(self.startup, VOID)
+        self.interface: Interface | None = None
+        """That of the function being checked, if it is an entry point that was asked for."""
+        self.interfaces: dict[Routine, Interface] = {}
         self.aliasing = Aliasing(self.module, report)
         self.lengths: dict[Value, Value] = {}
         """For a parameter that points at a runtime-sized array, the one that brings its length."""
         self.late_initializers: dict[Value, Value] = {}
         """The private variables that start with a value that depends on overrides."""
+        self.has_padding = False
         self.is_evaluating = True
         """Not to the right of `false &&`, where a fault in constant evaluation is none."""
         self.exits: i64 = 0

@@ -50,6 +50,10 @@ class Port:
         self.blend_source: i64 = UNSET
         self.qualifiers: i64 = 0
 
+    def slot(self) -> int:
+        """Its location and its source of blending, as one bit."""
+        return 1 << int(2 * self.location + max(self.blend_source, 0))
+
 
 @final
 class Record(Struct):
@@ -87,8 +91,9 @@ class Signature:
 class Routine:
     """A function that the module declares."""
 
-    def __init__(self, function: Function) -> None:
+    def __init__(self, function: Function, result: Type) -> None:
         self.function = function
+        self.result = result
         self.parameters: list[Type] = []
         self.must_use = False
         self.signature: Signature | None = None

@@ -56,7 +56,7 @@ def operand_of(cx: Checker, node: Expression) -> Value:
     if isinstance(node, Call):
         result = call(cx, node)
         if result.type is VOID:
-            return cx.fail(node.at, f"'{node.callee.symbol.name}' does not return a value")
+            return cx.fail(node.at, f"'{node.callee.text}' does not return a value")
         return result
     if isinstance(node, Index):
         whole = operand_of(cx, node.base)
@@ -152,4 +152,4 @@ def template_argument(cx: Checker, node: Expression) -> Argument:
 def _refuse_template(cx: Checker, name: Name, entity: object) -> Value:
     if entity is POISONED or entity is POISON:
         return POISONED
-    return cx.fail(name.at, f"'{name.symbol.name}' takes no template list")
+    return cx.fail(name.at, f"'{name.text}' takes no template list")

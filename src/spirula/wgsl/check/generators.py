@@ -30,6 +30,8 @@ _USAGE: Final = [
     (1, 1, "T"),
     (2, 2, "texel format, access"),
 ]
+_SURELY_SMALL: Final = 1 << 16
+"""So few scalars fit, unless `@size` or `@align` pads them."""
 _SAMPLED: Final = [ir.F32, ir.I32, ir.U32]
 _STORAGE_TEXTURES: Final[dict[str, StorageTexture]] = {}
 
@@ -124,7 +126,8 @@ def is_within_limits(cx: Checker, type_: Type, at: i64) -> bool:
     """Whether a new array or structure is small enough, padding and all."""
     if not cx.within_limits(type_, at) or type_.traits & HAS_POISON:
         return False
-    if cx.module.layouts(WGSL_LAYOUT).of(type_).size > limits.TYPE_BYTES:
+    may_be_large = cx.has_padding or type_.leaves > _SURELY_SMALL
+    if may_be_large and cx.module.layouts(WGSL_LAYOUT).of(type_).size > limits.TYPE_BYTES:
         cx.report.error(at, "this type is too large: the limit is 4 GiB")
         return False
     return True

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from spirula.front.bindings import Resource, bind_in_order
 from spirula.ir import codes
@@ -16,16 +16,15 @@ from spirula.source.report import Report
 from spirula.wgsl import extensions
 from spirula.wgsl.check import variables
 from spirula.wgsl.check.context import Checker
-from spirula.wgsl.check.entities import Routine, Signature
+from spirula.wgsl.check.entities import Routine
 from spirula.wgsl.check.expressions import type_of
 from spirula.wgsl.check.functions import declare_function
 from spirula.wgsl.check.overrides import Overrides
+from spirula.wgsl.check.prologue import add_entry_point
 from spirula.wgsl.check.statements import check_assertion
 from spirula.wgsl.check.structs import declare_struct
 from spirula.wgsl.check.usage import Usage
-from spirula.wgsl.check.wrappers import add_entry_point
 from spirula.wgsl.syntax import bindings
-from spirula.wgsl.syntax.bindings import Binding
 from spirula.wgsl.syntax.tree import Alias, Declaration, Function, Struct, Unit, Variable
 from spirula.wgsl.types import StorageTexture
 
@@ -33,18 +32,10 @@ _OWN_SIZE_SPIRV: Final = 16
 """Before this version, a workgroup size that can be specialized is the whole module's."""
 
 
-@final
-class _Shader:
-    def __init__(self, cx: Checker, entry: Binding, routine: Routine, signature: Signature) -> None:
-        self.routine = routine
-        self.signature = signature
-        self.usage = Usage(cx, entry, signature.stage)
-
-
 def check_module(unit: Unit, enabled: list[str], options: Options, report: Report) -> Module:
     cx = Checker(options, report, enabled)
     overrides = Overrides()
-    shaders = _walk(cx, unit.declarations, overrides)
+    usages = _walk(cx, unit, unit.declarations, overrides)
     for assertion in unit.assertions:
         check_assertion(cx, assertion)
     if cx.in_doubt and not report.error_count and extensions.NO_UNIFORMITY_ANALYSIS not in enabled:
@@ -54,32 +45,37 @@ def check_module(unit: Unit, enabled: list[str], options: Options, report: Repor
     if not report.error_count and (overrides.declared or options.overrides):
         overrides.settle(cx)
     if not report.error_count:
-        shaders = _chosen(cx, shaders)
+        _check_choice(cx, list(usages))
     if not report.error_count and overrides.declared:
-        used = {binding for shader in shaders for binding in shader.usage.bindings}
+        used = {binding for routine in cx.interfaces for binding in usages[routine].bindings}
         if overrides.need_second_walk(cx):
             cx = Checker(options, report, enabled, has_overrides=True)
             declarations = [node for node in unit.declarations if node.binding in used]
-            shaders = _walk(cx, declarations, overrides)
+            usages = _walk(cx, unit, declarations, overrides)
         cx.module.spec_constants = overrides.left_among(used)
     if not report.error_count:
-        _finish(cx, shaders)
+        for routine, interface in cx.interfaces.items():
+            add_entry_point(cx, interface, usages[routine])
+        _check_workgroup_sizes(cx)
+        _apply_binding_options(cx)
     return cx.module
 
 
-def _walk(cx: Checker, declarations: list[Declaration], overrides: Overrides) -> list[_Shader]:
-    """Checks the declarations, and gives the entry points among them if all is well."""
+def _walk(
+    cx: Checker, unit: Unit, declarations: list[Declaration], overrides: Overrides
+) -> dict[Routine, Usage]:
+    """Checks the declarations, and if all is well gives what each entry point uses."""
     for node in declarations:
         cx.report.progress = node.at
         node.binding.entity = _declare(cx, node, overrides)
         cx.declared.append(node.binding)
-    shaders: list[_Shader] = []
+    usages: dict[Routine, Usage] = {}
     if not cx.report.error_count:
         for binding in cx.declared:
             routine = binding.entity
             if isinstance(routine, Routine) and routine.signature is not None:
-                shaders.append(_Shader(cx, binding, routine, routine.signature))
-    return shaders
+                usages[routine] = Usage(cx, unit, binding, routine.signature.stage)
+    return usages
 
 
 def _declare(cx: Checker, node: Declaration, overrides: Overrides) -> object:
@@ -97,38 +93,35 @@ def _declare(cx: Checker, node: Declaration, overrides: Overrides) -> object:
     return overrides.replace(cx, node) if cx.has_overrides else overrides.declare(cx, node)
 
 
-def _chosen(cx: Checker, shaders: list[_Shader]) -> list[_Shader]:
+def _check_choice(cx: Checker, entry_points: list[Routine]) -> None:
     name, stage = cx.options.entry_point, cx.options.stage
-    chosen = [
-        shader
-        for shader in shaders
-        if (name is None or name == shader.routine.function.name)
-        and (stage is None or stage == shader.signature.stage)
-    ]
-    if not chosen and (name is not None or stage is not None):
-        wanted = f"{stage + ' ' if stage else ''}entry point{f' {name!r}' if name else ''}"
-        others = [f"'{each.routine.function.name}' ({each.signature.stage})" for each in shaders]
-        cx.report.error(
-            NOWHERE, f"there is no {wanted}; the module has {', '.join(others) or 'none'}"
-        )
-    elif len(chosen) > 1 and cx.options.output_entry_point:
+    if not cx.interfaces and (name is not None or stage is not None):
+        wanted = " ".join(filter(None, [stage, "entry point", name and f"'{name}'"]))
+        others = [
+            f"'{routine.function.name}' ({routine.signature.stage})"
+            for routine in entry_points
+            if routine.signature is not None
+        ]
+        text = f"there is no {wanted}; the module has {', '.join(others) or 'none'}"
+        cx.report.error(NOWHERE, text)
+    elif len(cx.interfaces) > 1 and cx.options.output_entry_point:
         cx.report.error(NOWHERE, "to rename an entry point, say which one")
-    return chosen
 
 
-def _finish(cx: Checker, shaders: list[_Shader]) -> None:
-    kernels = 0
-    for shader in shaders:
-        add_entry_point(cx, shader.routine, shader.signature, shader.usage)
-        kernels += 1 if shader.signature.workgroup_size else 0
-    if kernels > 1 and cx.options.target.spirv < _OWN_SIZE_SPIRV:
-        for entry in cx.module.entry_points:
-            if not all([isinstance(size, Constant) for size in entry.workgroup_size]):
-                cx.report.fatal(
-                    entry.function.at,
-                    "before Vulkan 1.3, a workgroup size can be specialized only in a module with "
-                    "one compute shader: choose an entry point, or give the size with 'overrides='",
-                )
+def _check_workgroup_sizes(cx: Checker) -> None:
+    kernels = [entry for entry in cx.module.entry_points if entry.workgroup_size]
+    if len(kernels) == 1 or cx.options.target.spirv >= _OWN_SIZE_SPIRV:
+        return
+    for entry in kernels:
+        if not all([isinstance(size, Constant) for size in entry.workgroup_size]):
+            cx.report.fatal(
+                entry.function.at,
+                "before Vulkan 1.3, a workgroup size can be specialized only in a module with "
+                "one compute shader: choose an entry point, or give the size with 'overrides='",
+            )
+
+
+def _apply_binding_options(cx: Checker) -> None:
     if cx.options.preserve_bindings or cx.options.binding_shifts:
         resources = [each for each in cx.module.globals if each.binding != UNSET]
         for variable in resources:

@@ -29,7 +29,7 @@ def look_up(cx: Checker, name: Name, what: str) -> object:
 
 
 def _predeclared(cx: Checker, name: Name, what: str) -> object:
-    text = name.symbol.name
+    text = name.text
     entity = PREDECLARED.get(text)
     if entity is None:
         return table.find(text) or (BITCAST if text == BITCAST else _unknown(cx, name, what))
@@ -41,10 +41,10 @@ def _predeclared(cx: Checker, name: Name, what: str) -> object:
 
 
 def _unknown(cx: Checker, name: Name, what: str) -> Value:
-    text = name.symbol.name
+    text = name.text
     if text in UNSUPPORTED:
         return cx.fail(name.at, f"'{text}' is not supported")
-    declared = [binding.symbol.name for binding in cx.declared]
+    declared = [binding.name for binding in cx.declared]
     cx.report.unknown(name.at, what, text, [*declared, *PREDECLARED, *table.names(), BITCAST])
     return POISONED
 
@@ -58,7 +58,7 @@ def misused(cx: Checker, name: Name, entity: object, wanted: str) -> Value:
         kind = "a function"
     else:
         kind = "a value" if isinstance(entity, Value) else "an enumerant"
-    error = cx.report.error(name.at, f"'{name.symbol.name}' is {kind}, not {wanted}")
+    error = cx.report.error(name.at, f"'{name.text}' is {kind}, not {wanted}")
     if name.binding.uses is not None or name.binding.depth > 0:
         error.note(name.binding.at, "declared here")
     return POISONED

@@ -14,12 +14,12 @@ from spirula.ir.scalars import coerce
 from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, Type
 from spirula.ir.values import AT_RUN_TIME, Constant, SpecConstant, Value, zero
 from spirula.source.files import NOWHERE
-from spirula.wgsl.check.attributes import has, number
+from spirula.wgsl.check.attributes import number
 from spirula.wgsl.check.constants import fits
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.variables import initial_value
 from spirula.wgsl.syntax.bindings import Binding
-from spirula.wgsl.syntax.tree import Variable
+from spirula.wgsl.syntax.tree import Variable, find
 
 _LARGEST_ID: Final = 65535
 
@@ -44,7 +44,7 @@ class Overrides:
         if not isinstance(value, Constant):
             self._has_derived = True
             value = zero(value.type)
-        constant = self.declared[node] = SpecConstant(node.name.name, spec_id, value, node.at)
+        constant = self.declared[node] = SpecConstant(node.name, spec_id, value, node.at)
         constant.required = node.initializer is None
         if spec_id != UNSET:
             first = self._by_id.setdefault(spec_id, constant)
@@ -90,7 +90,7 @@ class Overrides:
         given = self._given.get(node)
         if given is not None:
             return given
-        declared, name = self.declared[node], node.name.name
+        declared, name = self.declared[node], node.name
         value = initial_value(cx, node)
         if _replaces_all(cx):
             if declared.required:
@@ -99,7 +99,7 @@ class Overrides:
         if isinstance(value, Constant):
             declared.default = value
             return declared
-        if value.type is not POISON and (has(node.attributes, "id") or value.known == AT_RUN_TIME):
+        if value.type is not POISON and (find(node.attributes, "id") or value.known == AT_RUN_TIME):
             text = f"SPIR-V cannot specialize '{name}', whose default depends on other overrides"
             return cx.fail(node.at, f"{text}: give it or them with 'overrides='")
         return value
@@ -115,8 +115,6 @@ def _given_value(cx: Checker, given: bool | int | float, type_: Type, node: Vari
     else:
         value = int(given) if fits(float(given), type_) and given == int(given) else float("nan")
     if not fits(value, type_):
-        cx.mismatch(
-            node.at, f"the value {given} for '{node.name.name}' does not fit in {{}}", type_
-        )
+        cx.mismatch(node.at, f"the value {given} for '{node.name}' does not fit in {{}}", type_)
         return zero(type_)
     return Constant(type_, value)

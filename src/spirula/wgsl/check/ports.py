@@ -2,79 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
 from mypy_extensions import i64
 
 from spirula.front.interfaces import MOST_LOCATIONS
 from spirula.ir import codes
-from spirula.ir.annotations import CENTROID, FLAT, INVARIANT, NO_PERSPECTIVE, SAMPLE, UNSET
-from spirula.ir.types import ARRAY, BOOL, BOOLEAN, F32, U32, VECTOR, Type, vector
+from spirula.ir.annotations import CENTROID, FLAT, INVARIANT, NO_PERSPECTIVE, SAMPLE
+from spirula.ir.types import ARRAY, BOOLEAN, F32, VECTOR, Type
 from spirula.wgsl import extensions
 from spirula.wgsl.check.attributes import number
+from spirula.wgsl.check.builtin_values import BUILTIN_VALUES
 from spirula.wgsl.check.context import Checker
-from spirula.wgsl.check.entities import COMPUTE, FRAGMENT, VERTEX, Port
-from spirula.wgsl.syntax.tree import Attribute, Attributes
+from spirula.wgsl.check.entities import Port
+from spirula.wgsl.syntax.tree import Attribute, find
 from spirula.wgsl.types import is_constructible
-from spirula.wgsl.uniformity.traits import SCOPES, WORKGROUP
 
 _MOST_CLIP_DISTANCES: Final = 8
 
-
-@final
-class BuiltinValue:
-    def __init__(
-        self,
-        code: i64,
-        type_: Type,
-        inputs: i64,
-        outputs: i64 = 0,
-        extension: str = "",
-        varies: i64 = SCOPES,
-    ) -> None:
-        """`inputs` and `outputs` are sets of stages, and `varies` one of scopes of uniformity."""
-        self.code = code
-        self.type = type_
-        self.inputs = inputs
-        self.outputs = outputs
-        self.extension = extension
-        self.varies = varies
-
-
-def _of_subgroups(code: i64, stages: i64, varies: i64) -> BuiltinValue:
-    return BuiltinValue(code, U32, stages, 0, extensions.SUBGROUPS, varies)
-
-
-_ID: Final = vector(U32, 3)
-
-BUILTIN_VALUES: Final = {
-    "vertex_index": BuiltinValue(codes.BUILTIN_VERTEX_INDEX, U32, VERTEX),
-    "instance_index": BuiltinValue(codes.BUILTIN_INSTANCE_INDEX, U32, VERTEX),
-    "clip_distances": BuiltinValue(
-        codes.BUILTIN_CLIP_DISTANCE, F32, 0, VERTEX, extensions.CLIP_DISTANCES
-    ),
-    "position": BuiltinValue(codes.BUILTIN_POSITION, vector(F32, 4), FRAGMENT, VERTEX),
-    "front_facing": BuiltinValue(codes.BUILTIN_FRONT_FACING, BOOL, FRAGMENT),
-    "frag_depth": BuiltinValue(codes.BUILTIN_FRAG_DEPTH, F32, 0, FRAGMENT),
-    "primitive_index": BuiltinValue(
-        codes.BUILTIN_PRIMITIVE_ID, U32, FRAGMENT, 0, extensions.PRIMITIVE_INDEX
-    ),
-    "sample_index": BuiltinValue(codes.BUILTIN_SAMPLE_ID, U32, FRAGMENT),
-    "sample_mask": BuiltinValue(codes.BUILTIN_SAMPLE_MASK, U32, FRAGMENT, FRAGMENT),
-    "local_invocation_id": BuiltinValue(codes.BUILTIN_LOCAL_INVOCATION_ID, _ID, COMPUTE),
-    "local_invocation_index": BuiltinValue(codes.BUILTIN_LOCAL_INVOCATION_INDEX, U32, COMPUTE),
-    "global_invocation_id": BuiltinValue(codes.BUILTIN_GLOBAL_INVOCATION_ID, _ID, COMPUTE),
-    "global_invocation_index": BuiltinValue(UNSET, U32, COMPUTE),
-    "workgroup_id": BuiltinValue(codes.BUILTIN_WORKGROUP_ID, _ID, COMPUTE, varies=0),
-    "workgroup_index": BuiltinValue(UNSET, U32, COMPUTE, varies=0),
-    "num_workgroups": BuiltinValue(codes.BUILTIN_NUM_WORKGROUPS, _ID, COMPUTE, varies=0),
-    "subgroup_invocation_id": _of_subgroups(
-        codes.BUILTIN_SUBGROUP_LOCAL_INVOCATION_ID, FRAGMENT | COMPUTE, SCOPES
-    ),
-    "subgroup_size": _of_subgroups(codes.BUILTIN_SUBGROUP_SIZE, FRAGMENT | COMPUTE, 0),
-    "subgroup_id": _of_subgroups(codes.BUILTIN_SUBGROUP_ID, COMPUTE, WORKGROUP),
-    "num_subgroups": _of_subgroups(codes.BUILTIN_NUM_SUBGROUPS, COMPUTE, 0),
-}
 
 _DEPTH_MODES: Final = {"less": codes.MODE_DEPTH_LESS, "greater": codes.MODE_DEPTH_GREATER}
 _SMOOTH_SAMPLINGS: Final = {
@@ -89,22 +34,24 @@ _INTERPOLATIONS: Final = {
 }
 
 
-def read_port(cx: Checker, attributes: Attributes | None, type_: Type, at: i64) -> Port | None:
+def read_port(cx: Checker, attributes: Attribute | None, type_: Type, at: i64) -> Port | None:
     """`None` if the attributes have neither a location nor a builtin."""
     if attributes is None:
         return None
     port = Port(at)
-    builtin, location = attributes.get("builtin"), attributes.get("location")
+    builtin, location = find(attributes, "builtin"), find(attributes, "location")
     if builtin is not None:
         _read_builtin(cx, port, builtin, type_)
     if location is not None:
-        port.location = number(cx, attributes, "location", 0, MOST_LOCATIONS - 1)
+        port.location = number(cx, location, "location", 0, MOST_LOCATIONS - 1)
         if builtin is not None:
             cx.report.error(location.at, "'@location' and '@builtin' cannot go together")
         elif type_.kind > VECTOR or type_.family == BOOLEAN:
             text = "'@location' needs a number or a vector of numbers, not {}"
             cx.mismatch(location.at, text, type_)
-    for name, attribute in attributes.items():
+    attribute: Attribute | None = attributes
+    while attribute is not None:
+        name = attribute.name
         if name in ("interpolate", "blend_src") and location is None:
             cx.report.error(attribute.at, f"'@{name}' needs '@location'")
         elif name == "interpolate":
@@ -116,6 +63,7 @@ def read_port(cx: Checker, attributes: Attributes | None, type_: Type, at: i64) 
             port.qualifiers |= INVARIANT
             if port.builtin != "position":
                 cx.report.error(attribute.at, "'@invariant' needs '@builtin(position)'")
+        attribute = attribute.next
     return None if builtin is None and location is None else port
 
 

@@ -10,6 +10,7 @@ from spirula.ir.annotations import FLAT, UNSET
 from spirula.ir.types import HAS_POISON, I32, POISON, U32, Type, is_integer
 from spirula.ir.values import AT_RUN_TIME, Constant, Value
 from spirula.options import stages
+from spirula.wgsl.check.builtin_values import BUILTIN_VALUES
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import common_type, concrete_type, materialize
 from spirula.wgsl.check.entities import (
@@ -23,8 +24,8 @@ from spirula.wgsl.check.entities import (
     Signature,
 )
 from spirula.wgsl.check.expressions import value_of
-from spirula.wgsl.check.ports import BUILTIN_VALUES, read_port
-from spirula.wgsl.syntax.tree import Attribute, Attributes, Function
+from spirula.wgsl.check.ports import read_port
+from spirula.wgsl.syntax.tree import Attribute, Function, find
 from spirula.wgsl.uniformity.traits import SCOPES, WORKGROUP
 
 
@@ -32,23 +33,24 @@ def read_signature(cx: Checker, node: Function, routine: Routine) -> Signature |
     """`None` if the function is no entry point."""
     stage = _stage(cx, node)
     if not stage:
-        for given in [each.attributes for each in node.parameters]:
-            _refuse_all(cx, given)
-        _refuse_all(cx, None if node.result is None else node.result.attributes)
+        for parameter in node.parameters:
+            _refuse_any(cx, parameter.attributes)
+        _refuse_any(cx, None if node.result is None else node.result.attributes)
         return None
     signature = Signature(stage)
     inputs, outputs = _Side(cx, stage, is_input=True), _Side(cx, stage, is_input=False)
-    for parameter, type_ in zip(node.parameters, routine.parameters, strict=True):
+    for parameter in node.parameters:
+        type_ = routine.parameters[len(signature.inputs)]
         inputs.varies = 0
         signature.inputs.append(inputs.add(parameter.attributes, type_, parameter.at))
         signature.varying.append(inputs.varies)
-    result = routine.function.result
+    result = routine.result
     if node.result is not None:
         signature.output = outputs.add(node.result.attributes, result, node.result.at)
-    if stage == stages.VERTEX and "position" not in outputs.taken and outputs.is_sound:
+    if stage == stages.VERTEX and "position" not in outputs.builtins and outputs.is_sound:
         cx.report.error(node.at, "a vertex shader must return '@builtin(position)'")
-    if stage == stages.COMPUTE and node.attributes is not None:
-        size = node.attributes.get("workgroup_size")
+    if stage == stages.COMPUTE:
+        size = find(node.attributes, "workgroup_size")
         if size is None:
             cx.report.error(node.at, "a compute shader needs '@workgroup_size'")
         else:
@@ -57,24 +59,23 @@ def read_signature(cx: Checker, node: Function, routine: Routine) -> Signature |
 
 
 def _stage(cx: Checker, node: Function) -> str:
-    if node.attributes is None:
-        return ""
     stage = ""
-    for name, attribute in node.attributes.items():
-        if name in STAGE_BITS:
+    attribute = node.attributes
+    while attribute is not None:
+        if attribute.name in STAGE_BITS:
             if stage:
                 cx.report.error(attribute.at, "a function can have only one stage")
-            stage = stage or name
-    size = node.attributes.get("workgroup_size")
+            stage = stage or attribute.name
+        attribute = attribute.next
+    size = find(node.attributes, "workgroup_size")
     if size is not None and stage != stages.COMPUTE:
         cx.report.error(size.at, "'@workgroup_size' is only for a compute shader")
     return stage
 
 
-def _refuse_all(cx: Checker, attributes: Attributes | None) -> None:
-    if attributes is not None:
-        for name, attribute in attributes.items():
-            cx.report.error(attribute.at, f"'@{name}' is only for an entry point")
+def _refuse_any(cx: Checker, attribute: Attribute | None) -> None:
+    if attribute is not None:
+        cx.report.error(attribute.at, f"'@{attribute.name}' is only for an entry point")
 
 
 @final
@@ -85,12 +86,13 @@ class _Side:
         self.cx = cx
         self.stage: i64 = STAGE_BITS[stage]
         self.is_input = is_input
-        self.name = f"an {'input' if is_input else 'output'} of a {stage} shader"
-        self.taken: set[str | tuple[int, int]] = set()
+        self.stage_name = stage
+        self.builtins: list[str] = []
+        self.slots = 0
         self.varies: i64 = 0
         self.is_sound = True
 
-    def add(self, attributes: Attributes | None, type_: Type, at: i64) -> Port | None:
+    def add(self, attributes: Attribute | None, type_: Type, at: i64) -> Port | None:
         """The port of a parameter or a result, unless its members have them."""
         if type_.traits & HAS_POISON:
             self.is_sound = False
@@ -99,13 +101,14 @@ class _Side:
         if port is not None or not isinstance(type_, Record):
             self._add(port, type_, at)
             return port
-        for position, member in enumerate(type_.members):
+        for position in range(type_.count):
+            member = type_.members[position]
             self._add(type_.ports[position], member.type, member.at)
         return None
 
     def _add(self, port: Port | None, type_: Type, at: i64) -> None:
         if port is None:
-            self._refuse(at, f"{self.name} needs '@location' or '@builtin'")
+            self._refuse(at, "{} needs '@location' or '@builtin'")
         elif port.builtin:
             self._add_builtin(port)
         elif port.location != UNSET:
@@ -116,28 +119,28 @@ class _Side:
     def _add_builtin(self, port: Port) -> None:
         value = BUILTIN_VALUES[port.builtin]
         if not self.stage & (value.inputs if self.is_input else value.outputs):
-            self._refuse(port.at, f"'{port.builtin}' cannot be {self.name}")
-        elif port.builtin in self.taken:
-            self._refuse(port.at, f"'{port.builtin}' is already {self.name}")
-        self.taken.add(port.builtin)
+            self._refuse(port.at, f"'{port.builtin}' cannot be {{}}")
+        elif port.builtin in self.builtins:
+            self._refuse(port.at, f"'{port.builtin}' is already {{}}")
+        self.builtins.append(port.builtin)
         self.varies |= value.varies | (WORKGROUP if self.stage != COMPUTE else 0)
 
     def _add_location(self, port: Port, type_: Type) -> None:
-        key = int(port.location), int(port.blend_source)
         is_interpolated = self.stage == (FRAGMENT if self.is_input else VERTEX)
         if self.stage == COMPUTE:
-            self._refuse(port.at, f"{self.name} cannot have a location")
-        elif key in self.taken:
+            self._refuse(port.at, "{} cannot have a location")
+        elif self.slots & port.slot():
             self._refuse(port.at, f"location {port.location} is already in use")
         elif port.blend_source != UNSET and (self.is_input or self.stage != FRAGMENT):
-            self._refuse(port.at, f"{self.name} cannot have '@blend_src'")
+            self._refuse(port.at, "{} cannot have '@blend_src'")
         elif is_interpolated and is_integer(type_) and not port.qualifiers & FLAT:
-            self._refuse(port.at, f"{self.name} needs '@interpolate(flat)' if it is an integer")
-        self.taken.add(key)
+            self._refuse(port.at, "{} needs '@interpolate(flat)' if it is an integer")
+        self.slots |= port.slot()
         self.varies = SCOPES
 
     def _refuse(self, at: i64, text: str) -> None:
-        self.cx.report.error(at, text)
+        side = "input" if self.is_input else "output"
+        self.cx.report.error(at, text.format(f"an {side} of a {self.stage_name} shader"))
 
 
 def _workgroup_size(cx: Checker, attribute: Attribute) -> list[Value]:

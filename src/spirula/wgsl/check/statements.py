@@ -141,7 +141,7 @@ def _refuse_target(cx: Checker, node: Assignment, target: Value, place: MemoryPl
     elif not isinstance(root, Name):
         cx.report.error(node.at, "cannot assign to this: it is not a writable variable")
     else:
-        name, kind = root.symbol.name, root.binding.kind
+        name, kind = root.text, root.binding.kind
         if place is not None:
             text = f"cannot assign to '{name}': it is read-only"
         elif kind == bindings.VAR:
@@ -158,11 +158,11 @@ def _evaluate(cx: Checker, node: Evaluation) -> None:
     elif isinstance(expression, Call) and call(cx, expression).type is not POISON:
         callee = expression.callee
         if calls.must_be_used(callee.binding.entity):
-            cx.report.error(node.at, f"the result of '{callee.symbol.name}' must be used")
+            cx.report.error(node.at, f"the result of '{callee.text}' must be used")
 
 
 def _return(cx: Checker, node: Return) -> i64:
-    result = cx.routine.function.result
+    result = cx.routine.result
     args: list[Value] = []
     if not cx.exits & RETURNS:
         cx.report.error(node.at, "'return' cannot be in a 'continuing' block")
@@ -174,6 +174,8 @@ def _return(cx: Checker, node: Return) -> i64:
             args.append(expect(cx, value, result, node.at, "the returned value"))
     elif result is not VOID:
         cx.mismatch(node.at, "this function must return {}", result)
+    if args and cx.interface is not None and cx.routine.signature is not None:
+        cx.interface.write(cx.routine.signature.output, args.pop(), "result")
     cx.build.terminate(ops.RETURN, args)
     return RETURNS
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from spirula.ir.annotations import UNSET
 from spirula.ir.layout import WGSL_LAYOUT
 from spirula.ir.types import ARRAY, HAS_POISON, HAS_RUNTIME_ARRAY, POISON, Member, Type
@@ -12,8 +14,11 @@ from spirula.wgsl.check.entities import Port, Record
 from spirula.wgsl.check.expressions import type_of
 from spirula.wgsl.check.generators import is_within_limits
 from spirula.wgsl.check.ports import read_port
-from spirula.wgsl.syntax.tree import Attributes, Field, Struct
+from spirula.wgsl.syntax.tree import Attribute, Field, Struct, find
 from spirula.wgsl.types import NOT_FIXED, NOT_PLAIN
+
+_BOTH_SOURCES: Final = 0b11
+"""The slots of location 0."""
 
 
 def declare_struct(cx: Checker, node: Struct) -> Type:
@@ -29,8 +34,9 @@ def declare_struct(cx: Checker, node: Struct) -> Type:
             has_ports = has_ports or port is not None
         members.append(member)
         ports.append(port)
-    record = Record(node.name.name, members, ports, node.at)
-    for position, member in enumerate(members):
+    record = Record(node.name, members, ports, node.at)
+    for position in range(record.count):
+        member = members[position]
         # `find` gives the last member of a name.
         if (last := record.find(member.name)) != position:
             error = cx.report.error(members[last].at, f"there are two members '{member.name}'")
@@ -53,44 +59,44 @@ def _member_type(cx: Checker, field: Field, struct: Struct) -> Type:
     return type_
 
 
-def _read_layout(cx: Checker, member: Member, attributes: Attributes) -> None:
-    alignment, size = number(cx, attributes, "align", 1), number(cx, attributes, "size", 1)
-    if alignment == UNSET and size == UNSET:
-        return
-    natural = cx.module.layouts(WGSL_LAYOUT).of(member.type)
-    if alignment != UNSET:
-        at = attributes["align"].at
+def _read_layout(cx: Checker, member: Member, attributes: Attribute) -> None:
+    layouts = cx.module.layouts(WGSL_LAYOUT)
+    if (given := find(attributes, "align")) is not None:
+        alignment, least = number(cx, given, "align", 1), layouts.of(member.type).alignment
         if alignment & (alignment - 1):
-            cx.report.error(at, "'@align' must be a power of 2")
-        elif alignment < natural.alignment:
-            cx.mismatch(at, f"'@align' must be at least {natural.alignment} for {{}}", member.type)
+            cx.report.error(given.at, "'@align' must be a power of 2")
+        elif alignment < least:
+            cx.mismatch(given.at, f"'@align' must be at least {least} for {{}}", member.type)
         else:
             member.alignment = alignment
-    if size != UNSET:
-        at = attributes["size"].at
+            cx.has_padding = True
+    if (given := find(attributes, "size")) is not None:
+        size, least = number(cx, given, "size", 1), layouts.of(member.type).size
         if member.type.traits & HAS_RUNTIME_ARRAY:
-            cx.report.error(at, "'@size' does not apply to a runtime-sized array")
-        elif size < natural.size:
-            cx.mismatch(at, f"'@size' must be at least {natural.size} for {{}}", member.type)
+            cx.report.error(given.at, "'@size' does not apply to a runtime-sized array")
+        elif size < least:
+            cx.mismatch(given.at, f"'@size' must be at least {least} for {{}}", member.type)
         else:
             member.size = size
+            cx.has_padding = True
 
 
 def _check_locations(cx: Checker, record: Record) -> None:
-    located: dict[tuple[int, int], Type] = {}
-    blended: Port | None = None
-    for position, port in enumerate(record.ports):
+    taken = 0
+    blended: list[Member] = []
+    for position in range(record.count):
+        port = record.ports[position]
         if port is not None and port.location != UNSET:
-            key = int(port.location), int(port.blend_source)
-            if key in located:
+            if taken & port.slot():
                 cx.report.error(port.at, f"location {port.location} is already in use")
-            located[key] = record.part(position)
-            blended = port if port.blend_source != UNSET else blended
-    if blended is None:
+            taken |= port.slot()
+            if port.blend_source != UNSET:
+                blended.append(record.members[position])
+    if not blended:
         return
-    if sorted(located) != [(0, 0), (0, 1)]:
+    if len(blended) != 2 or taken != _BOTH_SOURCES:
         text = "the locations must be just '@location(0) @blend_src(0)' and '@blend_src(1)' there"
-        cx.report.error(blended.at, text)
-    elif located[0, 0] is not located[0, 1]:
+        cx.report.error(blended[-1].at, text)
+    elif blended[0].type is not blended[1].type:
         text = "both sources of blending must have one type, not {} and {}"
-        cx.mismatch(blended.at, text, located[0, 0], located[0, 1])
+        cx.mismatch(blended[1].at, text, blended[0].type, blended[1].type)

@@ -19,14 +19,14 @@ from spirula.ir.types import (
 )
 from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Local, Value, zero
 from spirula.wgsl import extensions, types
-from spirula.wgsl.check.attributes import has, number
+from spirula.wgsl.check.attributes import number
 from spirula.wgsl.check.constants import at_run_time
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import concrete, converts, expect, materialize
 from spirula.wgsl.check.expressions import template_argument, type_of, value_of
 from spirula.wgsl.check.spaces import access_mode, can_hold
 from spirula.wgsl.syntax import bindings
-from spirula.wgsl.syntax.tree import Variable
+from spirula.wgsl.syntax.tree import Variable, find
 from spirula.wgsl.types import Access, Space, StorageTexture
 
 
@@ -40,7 +40,7 @@ def initial_value(cx: Checker, node: Variable) -> Value:
         return value if node.binding.kind == bindings.CONST else concrete(cx, value, node.at)
     if converts(cx, value.type, type_):
         return materialize(cx, value, type_, node.initializer.at)
-    expect(cx, value, type_, node.at, f"the initializer of '{node.name.name}'")
+    expect(cx, value, type_, node.at, f"the initializer of '{node.name}'")
     return POISONED
 
 
@@ -48,7 +48,7 @@ def declare_const(cx: Checker, node: Variable) -> Value:
     value = initial_value(cx, node)
     if isinstance(value, Constant) or value is POISONED or node.initializer is None:
         return value
-    text = f"the initializer of '{node.name.name}' must be a constant expression"
+    text = f"the initializer of '{node.name}' must be a constant expression"
     return cx.fail(node.initializer.at, text)
 
 
@@ -72,7 +72,7 @@ def declare_local(cx: Checker, node: Variable) -> Value:
 def _stored(cx: Checker, node: Variable, value: Value) -> Local:
     build = cx.build
     build.at = node.at
-    variable = build.local(node.name.name, value.type)
+    variable = build.local(node.name, value.type)
     build.store(variable, value)
     return variable
 
@@ -100,7 +100,7 @@ def declare_global(cx: Checker, node: Variable) -> Value:
     type_ = value.type
     if space is None or type_.traits & HAS_POISON or not _suits(cx, node, space, mode, type_):
         return POISONED
-    name = node.name.name
+    name = node.name
     block = type_
     if space.is_shared_with_host and not isinstance(type_, Struct):
         block = Struct(f"{name}_block", [Member("inner", type_, node.at)], node.at)
@@ -148,11 +148,11 @@ def _bind(cx: Checker, node: Variable, variable: Global, space: Space) -> None:
         cx.report.error(node.at, f"a '{space.name}' variable takes no '@group' or '@binding'")
     index = "input_attachment_index"
     is_attachment = isinstance(type_, Image) and type_.dim == codes.DIM_SUBPASS_DATA
-    if attributes is not None and has(attributes, index):
-        cx.require(extensions.INPUT_ATTACHMENTS, attributes[index].at, f"@{index}")
+    if (given := find(attributes, index)) is not None:
+        cx.require(extensions.INPUT_ATTACHMENTS, given.at, f"@{index}")
         variable.attachment_index = number(cx, attributes, index)
         if not is_attachment:
-            cx.report.error(attributes[index].at, f"'@{index}' is only for an input attachment")
+            cx.report.error(given.at, f"'@{index}' is only for an input attachment")
     elif is_attachment:
         cx.report.error(node.at, f"'{variable.name}' needs '@{index}'")
 

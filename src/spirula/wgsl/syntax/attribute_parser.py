@@ -2,45 +2,68 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, NoReturn, final
 
 from mypy_extensions import i64
 
 from spirula.wgsl.syntax import tokens as t
 from spirula.wgsl.syntax.cursor import Cursor
 from spirula.wgsl.syntax.expression_parser import parse_list
-from spirula.wgsl.syntax.tree import Attribute, Attributes, Expression, Filter, Word
+from spirula.wgsl.syntax.tree import Attribute, Filter, Word, find
 
-ON_FUNCTION: Final = "a function"
-ON_PARAMETER: Final = "a parameter"
-ON_RESULT: Final = "a return type"
-ON_MEMBER: Final = "a member"
-ON_VARIABLE: Final = "a module-scope 'var'"
-ON_OVERRIDE: Final = "an 'override'"
-ON_STATEMENT: Final = "this statement"
-ON_OTHER: Final = "this declaration"
-_ON_INTERFACE: Final = (ON_PARAMETER, ON_RESULT, ON_MEMBER)
+# The places where attributes can stand, as bits.
+ON_FUNCTION: Final[i64] = 1
+ON_PARAMETER: Final[i64] = 2
+ON_RESULT: Final[i64] = 4
+ON_MEMBER: Final[i64] = 8
+ON_VARIABLE: Final[i64] = 16
+ON_OVERRIDE: Final[i64] = 32
+ON_STATEMENT: Final[i64] = 64
+ON_OTHER: Final[i64] = 128
+_ON_INTERFACE: Final[i64] = ON_PARAMETER | ON_RESULT | ON_MEMBER
 
-_RULES: Final[dict[str, tuple[int, int, tuple[str, ...]]]] = {
-    # The fewest and the most arguments, and what it applies to.
-    "align": (1, 1, (ON_MEMBER,)),
-    "binding": (1, 1, (ON_VARIABLE,)),
-    "blend_src": (1, 1, (ON_MEMBER,)),
-    "builtin": (1, 2, _ON_INTERFACE),
-    "compute": (0, 0, (ON_FUNCTION,)),
-    "const": (0, 0, ()),
-    "diagnostic": (2, 2, (ON_FUNCTION, ON_STATEMENT)),
-    "fragment": (0, 0, (ON_FUNCTION,)),
-    "group": (1, 1, (ON_VARIABLE,)),
-    "id": (1, 1, (ON_OVERRIDE,)),
-    "input_attachment_index": (1, 1, (ON_VARIABLE,)),
-    "interpolate": (1, 2, _ON_INTERFACE),
-    "invariant": (0, 0, _ON_INTERFACE),
-    "location": (1, 1, _ON_INTERFACE),
-    "must_use": (0, 0, (ON_FUNCTION,)),
-    "size": (1, 1, (ON_MEMBER,)),
-    "vertex": (0, 0, (ON_FUNCTION,)),
-    "workgroup_size": (1, 3, (ON_FUNCTION,)),
+_PLACES: Final[dict[int, str]] = {
+    ON_FUNCTION: "a function",
+    ON_PARAMETER: "a parameter",
+    ON_RESULT: "a return type",
+    ON_MEMBER: "a member",
+    ON_VARIABLE: "a module-scope 'var'",
+    ON_OVERRIDE: "an 'override'",
+    ON_STATEMENT: "this statement",
+    ON_OTHER: "this declaration",
+}
+
+
+@final
+class _Rule:
+    """An attribute takes from one to `most` arguments, or with a `most` of 0 none."""
+
+    def __init__(self, places: i64, most: i64, takes_words: bool = False) -> None:
+        self.places = places
+        self.most = most
+        self.takes_words = takes_words
+
+
+_DIAGNOSTIC: Final = _Rule(ON_FUNCTION | ON_STATEMENT, 2)
+_RULES: Final = {
+    "align": _Rule(ON_MEMBER, 1),
+    "binding": _Rule(ON_VARIABLE, 1),
+    "blend_src": _Rule(ON_MEMBER, 1),
+    "builtin": _Rule(_ON_INTERFACE, 2, takes_words=True),
+    "compute": _Rule(ON_FUNCTION, 0),
+    "const": _Rule(0, 0),
+    "diagnostic": _DIAGNOSTIC,
+    "fragment": _Rule(ON_FUNCTION, 0),
+    "group": _Rule(ON_VARIABLE, 1),
+    "id": _Rule(ON_OVERRIDE, 1),
+    "input_attachment_index": _Rule(ON_VARIABLE, 1),
+    "interpolate": _Rule(_ON_INTERFACE, 2, takes_words=True),
+    "invariant": _Rule(_ON_INTERFACE, 0),
+    "location": _Rule(_ON_INTERFACE, 1),
+    "must_use": _Rule(ON_FUNCTION, 0),
+    "size": _Rule(ON_MEMBER, 1),
+    "vertex": _Rule(ON_FUNCTION, 0),
+    "workgroup_size": _Rule(ON_FUNCTION, 3),
 }
 _UNSUPPORTED: Final = ("color", "subgroup_size")
 
@@ -50,66 +73,77 @@ _FILTERABLE: Final = (DERIVATIVE_UNIFORMITY, SUBGROUP_UNIFORMITY)
 _SEVERITIES: Final = ("error", "warning", "info", "off")
 
 
-def parse_attributes(cursor: Cursor) -> Attributes | None:
+def parse_attributes(cursor: Cursor) -> Attribute | None:
     """Each `@diagnostic` also adds a filter to the unit, which `close_filters` gives its end."""
     if cursor.kind != t.AT:
         return None
-    attributes: Attributes = {}
+    first: Attribute | None = None
+    last: Attribute | None = None
     filters: dict[str, Filter] | None = None
     while cursor.accept(t.AT):
-        word = cursor.word()
-        if word.text == "diagnostic":
+        at = cursor.at()
+        name = cursor.word()
+        rule = _RULES.get(name) or _refuse_unknown(cursor, name, at)
+        attribute = Attribute(at, name, rule.places)
+        if rule is _DIAGNOSTIC:
             filters = filters or {}
-            add_filter(cursor, word.at, filters, is_directive=False)
-            attributes[word.text] = Attribute(word.at, word.text, [], [])
-            continue
-        if word.text in attributes:
-            cursor.report.error(word.at, f"'@{word.text}' is given twice")
-        attributes[word.text] = _attribute(cursor, word)
-    return attributes
+            add_filter(cursor, at, filters, is_directive=False)
+        else:
+            _arguments(cursor, attribute, rule)
+        if find(first, name) is not None:
+            if rule is not _DIAGNOSTIC:
+                cursor.report.error(at, f"'@{name}' is given twice")
+        elif last is None:
+            first = last = attribute
+        else:
+            last.next = attribute
+            last = attribute
+    return first
 
 
-def _attribute(cursor: Cursor, word: Word) -> Attribute:
-    name = word.text
-    rule = _RULES.get(name)
-    if rule is None:
-        if name in _UNSUPPORTED:
-            cursor.fail(word.at, f"'@{name}' is not supported")
-        suggestion = cursor.report.suggestion(name, _RULES)
-        cursor.fail(word.at, f"unknown attribute '{name}'{suggestion}")
-    fewest, most, _ = rule
-    arguments: list[Expression] = []
-    words: list[Word] = []
-    if most == 0:
+def _refuse_unknown(cursor: Cursor, name: str, at: i64) -> NoReturn:
+    if name in _UNSUPPORTED:
+        cursor.fail(at, f"'@{name}' is not supported")
+    cursor.fail(at, f"unknown attribute '{name}'{cursor.report.suggestion(name, _RULES)}")
+
+
+def _arguments(cursor: Cursor, attribute: Attribute, rule: _Rule) -> None:
+    if rule.most == 0:
         if cursor.kind == t.OPEN_PAREN:
-            cursor.fail(cursor.at(), f"'@{name}' takes no arguments")
-    elif cursor.kind != t.OPEN_PAREN:
+            cursor.fail(cursor.at(), f"'@{attribute.name}' takes no arguments")
+        return
+    if cursor.kind != t.OPEN_PAREN:
         cursor.expected("'('")
-    elif name in ("builtin", "interpolate"):
+    if rule.takes_words:
         cursor.advance()
-        words = parse_words(cursor, t.CLOSE_PAREN)
+        attribute.words = parse_words(cursor, t.CLOSE_PAREN)
     else:
-        arguments = parse_list(cursor, t.CLOSE_PAREN)
-    if not fewest <= len(arguments) + len(words) <= most:
-        count = "1 argument" if most == 1 else f"{fewest} to {most} arguments"
-        cursor.fail(word.at, f"'@{name}' takes {count}")
-    return Attribute(word.at, name, arguments, words)
+        attribute.arguments = parse_list(cursor, t.CLOSE_PAREN)
+    if not 1 <= len(attribute.arguments) + len(attribute.words) <= rule.most:
+        count = "1 argument" if rule.most == 1 else f"1 to {rule.most} arguments"
+        cursor.fail(attribute.at, f"'@{attribute.name}' takes {count}")
+
+
+def _word(cursor: Cursor) -> Word:
+    return Word(cursor.at(), cursor.word())
 
 
 def parse_words(cursor: Cursor, closing: i64) -> list[Word]:
-    words = [cursor.word()]
+    words = [_word(cursor)]
     while cursor.continues_list(closing):
-        words.append(cursor.word())
+        words.append(_word(cursor))
     cursor.advance()
     return words
 
 
-def placed(cursor: Cursor, attributes: Attributes | None, place: str) -> Attributes | None:
+def placed(cursor: Cursor, attributes: Attribute | None, place: i64) -> Attribute | None:
     """The attributes, with an error for each that does not apply to `place`."""
-    if attributes is not None:
-        for name, attribute in attributes.items():
-            if place not in _RULES[name][2]:
-                cursor.report.error(attribute.at, f"'@{name}' does not apply to {place}")
+    attribute = attributes
+    while attribute is not None:
+        if not attribute.places & place:
+            text = f"'@{attribute.name}' does not apply to {_PLACES[place]}"
+            cursor.report.error(attribute.at, text)
+        attribute = attribute.next
     return attributes
 
 
@@ -117,12 +151,12 @@ def add_filter(cursor: Cursor, at: i64, siblings: dict[str, Filter], is_directiv
     """Parse `(severity, rule)`. `siblings` are the filters with the same range, by rule."""
     report = cursor.report
     cursor.expect(t.OPEN_PAREN)
-    severity = cursor.word()
+    severity = _word(cursor)
     cursor.expect(t.COMMA)
-    word = cursor.word()
+    word = _word(cursor)
     rule = word.text
     if cursor.accept(t.DOT):
-        rule += "." + cursor.word().text
+        rule += "." + cursor.word()
     elif rule not in _FILTERABLE:
         text = f"unknown diagnostic rule '{rule}'{report.suggestion(rule, _FILTERABLE)}"
         report.warning(word.at, text, "unknown-diagnostic-rule")
@@ -138,7 +172,7 @@ def add_filter(cursor: Cursor, at: i64, siblings: dict[str, Filter], is_directiv
         report.error(word.at, f"'{rule}' already has a severity").note(other.at, "given here")
 
 
-def close_filters(cursor: Cursor, first: int, last: int) -> None:
+def close_filters(cursor: Cursor, first: i64, last: i64) -> None:
     """End the range of these of the unit's filters at the cursor."""
     for index in range(first, last):
         cursor.unit.filters[index].end = cursor.at()

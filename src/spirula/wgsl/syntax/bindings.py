@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from spirula.front.scopes import Scopes
@@ -25,24 +26,17 @@ TYPE: Final[i64] = 7
 class Binding(Meaning):
     """One declaration of a name. A module-scope name has its binding from its first mention."""
 
-    def __init__(self, at: i64, symbol: Symbol, kind: i64) -> None:
+    def __init__(self, at: i64, name: str, kind: i64) -> None:
         super().__init__(at)
-        self.symbol = symbol
+        self.name = name
         self.kind = kind
         self.last_use: i64 = 0
-        self.uses: list[Use] | None = None
+        self.uses: list[Binding] | None = None
         """For a module-scope declaration, the module-scope names that it mentions."""
+        self.first_use: i64 = 0
+        """Where the positions of those mentions start, in the unit's `use_positions`."""
         self.entity: object = None
         """The value, type or function that the checker found it to be."""
-
-
-@final
-class Use:
-    """The first mention of a module-scope name within one declaration."""
-
-    def __init__(self, at: i64, binding: Binding) -> None:
-        self.at = at
-        self.binding = binding
 
 
 @final
@@ -51,7 +45,8 @@ class Resolver:
         self.has_forward_use = False
         self._report = report
         self.scopes = Scopes()
-        self._uses: list[Use] = []
+        self.use_positions = vec[i64]()
+        self._uses: list[Binding] = []
         self._declaration_start: i64 = 0
 
     def begin_declaration(self, at: i64) -> None:
@@ -62,19 +57,20 @@ class Resolver:
         """Call it at the end of the declaration, so that a use of itself is a forward use."""
         binding = symbol.meaning
         if not isinstance(binding, Binding):
-            symbol.meaning = binding = Binding(at, symbol, kind)
+            symbol.meaning = binding = Binding(at, symbol.name, kind)
         elif binding.kind == UNDECLARED:
             self.has_forward_use = True
             binding.at = at
             binding.kind = kind
         else:
             self._refuse_twin(at, binding)
-            binding = Binding(at, symbol, kind)
+            binding = Binding(at, symbol.name, kind)
         binding.uses = self._uses
+        binding.first_use = len(self.use_positions) - len(self._uses)
         return binding
 
     def declare_local(self, at: i64, symbol: Symbol, kind: i64) -> Binding:
-        binding = Binding(at, symbol, kind)
+        binding = Binding(at, symbol.name, kind)
         earlier = self.scopes.declare(symbol, binding)
         if isinstance(earlier, Binding):
             self._refuse_twin(at, earlier)
@@ -83,9 +79,10 @@ class Resolver:
     def resolve(self, at: i64, symbol: Symbol) -> Binding:
         binding = symbol.meaning
         if not isinstance(binding, Binding):
-            symbol.meaning = binding = Binding(at, symbol, UNDECLARED)
+            symbol.meaning = binding = Binding(at, symbol.name, UNDECLARED)
         if binding.depth == 0 and binding.last_use < self._declaration_start:
-            self._uses.append(Use(at, binding))
+            self._uses.append(binding)
+            self.use_positions = append(self.use_positions, at)
         binding.last_use = at
         return binding
 
@@ -104,5 +101,5 @@ class Resolver:
         return later
 
     def _refuse_twin(self, at: i64, earlier: Binding) -> None:
-        error = self._report.error(at, f"'{earlier.symbol.name}' is already declared in this scope")
+        error = self._report.error(at, f"'{earlier.name}' is already declared in this scope")
         error.note(earlier.at, "first declared here")

@@ -13,9 +13,11 @@ from spirula.source.symbols import Symbol
 from spirula.wgsl.syntax import tokens as t
 from spirula.wgsl.syntax.bindings import Resolver
 from spirula.wgsl.syntax.lexer import Lexer
-from spirula.wgsl.syntax.tree import Unit, Word
+from spirula.wgsl.syntax.tree import Unit
 
 _DECLARING: Final = (t.FN, t.STRUCT, t.ALIAS, t.OVERRIDE)
+_UNCOUNTED: Final = 4
+"""Room for the function around the deepest nesting, and for an expression inside it."""
 
 
 class UnparsableError(Exception):
@@ -84,11 +86,13 @@ class Cursor:
         self.advance()
         return symbol
 
-    def word(self) -> Word:
+    def word(self) -> str:
+        """Step over a name that means something only where it stands. It may be a keyword."""
         if not (self.kind in (t.NAME, t.RESERVED) or t.ALIAS <= self.kind <= t.WHILE):
             self.expected("a name")
         text = self.symbol().name
-        return Word(self.advance(), text)
+        self.advance()
+        return text
 
     def continues_list(self, closing: i64) -> bool:
         """After an item: step over a comma, and say whether another item follows."""
@@ -101,7 +105,7 @@ class Cursor:
 
     def deepen(self) -> None:
         self.nesting += 1
-        if self.nesting > limits.NESTING:
+        if self.nesting > limits.NESTING + _UNCOUNTED:
             self.report.fatal(self.at(), f"nesting is deeper than the limit of {limits.NESTING}")
 
     def expected(self, what: str) -> NoReturn:

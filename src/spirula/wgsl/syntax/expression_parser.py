@@ -118,7 +118,7 @@ def parse_type(cursor: Cursor) -> Name:
 def parse_name(cursor: Cursor) -> Name:
     symbol = cursor.symbol()
     at = cursor.advance()
-    name = Name(at, symbol, cursor.names.resolve(at, symbol))
+    name = Name(at, cursor.names.resolve(at, symbol))
     if cursor.kind == t.OPEN_TEMPLATE:
         name.template = parse_list(cursor, t.CLOSE_TEMPLATE)
     return name

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from mypy_extensions import i64
+
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
 from spirula.wgsl.syntax import attribute_parser as attributes
@@ -14,7 +16,7 @@ from spirula.wgsl.syntax.ordering import in_order_of_use
 from spirula.wgsl.syntax.statement_parser import parse_assertion, parse_body, parse_variable
 from spirula.wgsl.syntax.tree import (
     Alias,
-    Attributes,
+    Attribute,
     Directive,
     Field,
     Filter,
@@ -46,8 +48,9 @@ def parse(file: SourceFile, report: Report) -> Unit:
             cursor.names.leave_to(0)
             cursor.recover(start, t.SEMICOLON)
     attributes.close_filters(cursor, 0, len(global_filters))
+    unit.use_positions = cursor.names.use_positions
     if cursor.names.has_forward_use and not report.error_count:
-        unit.declarations = in_order_of_use(unit.declarations, report)
+        unit.declarations = in_order_of_use(unit, report)
     return unit
 
 
@@ -125,7 +128,7 @@ def _struct(cursor: Cursor) -> Struct:
     return Struct(cursor.names.declare_global(at, symbol, bindings.TYPE), fields)
 
 
-def _field(cursor: Cursor, place: str) -> Field:
+def _field(cursor: Cursor, place: i64) -> Field:
     given = placed(cursor, parse_attributes(cursor), place)
     at = cursor.at()
     symbol = cursor.name()
@@ -133,7 +136,7 @@ def _field(cursor: Cursor, place: str) -> Field:
     return Field(at, symbol, given, parse_type(cursor))
 
 
-def _function(cursor: Cursor, given: Attributes | None) -> Function:
+def _function(cursor: Cursor, given: Attribute | None) -> Function:
     cursor.advance()
     at = cursor.at()
     symbol = cursor.name()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -26,7 +26,7 @@ from spirula.wgsl.syntax.tree import (
     Arm,
     Assertion,
     Assignment,
-    Attributes,
+    Attribute,
     Block,
     Call,
     Case,
@@ -47,7 +47,7 @@ _MISPLACED: Final[dict[int, str]] = {
 }
 
 
-def parse_variable(cursor: Cursor, attributes: Attributes | None) -> Variable:
+def parse_variable(cursor: Cursor, attributes: Attribute | None) -> Variable:
     """A `var`, `let`, `const` or `override`, up to its semicolon."""
     keyword = cursor.kind
     cursor.advance()
@@ -84,13 +84,14 @@ def parse_body(cursor: Cursor) -> Block:
     return opening.close(cursor, _statements(cursor, t.END))
 
 
+@final
 class _Opening:
     """An opening brace, with the attributes before it."""
 
     def __init__(self, cursor: Cursor) -> None:
-        self.first_filter = len(cursor.unit.filters)
+        self.first_filter: i64 = len(cursor.unit.filters)
         placed(cursor, parse_attributes(cursor), ON_STATEMENT)
-        self.last_filter = len(cursor.unit.filters)
+        self.last_filter: i64 = len(cursor.unit.filters)
         cursor.deepen()
         self.at = cursor.expect(t.OPEN_BRACE)
 
@@ -298,6 +299,6 @@ def _loop(cursor: Cursor, at: i64) -> Loop:
 def _check_skipped_declarations(cursor: Cursor, jump: i64, continuing: Block) -> None:
     for binding in cursor.names.declared_after(jump):
         if binding.last_use > continuing.at:
-            name = binding.symbol.name
+            name = binding.name
             text = f"'continue' skips the declaration of '{name}', which 'continuing' uses"
             cursor.report.error(jump, text).note(binding.last_use, "used here")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from spirula.source.symbols import Symbol
@@ -32,11 +33,14 @@ class Literal(Expression):
 
 @final
 class Name(Expression):
-    def __init__(self, at: i64, symbol: Symbol, binding: Binding) -> None:
+    def __init__(self, at: i64, binding: Binding) -> None:
         self.at = at
-        self.symbol = symbol
         self.binding = binding
         self.template: list[Expression] | None = None
+
+    @property
+    def text(self) -> str:
+        return self.binding.name
 
 
 @final
@@ -107,14 +111,26 @@ class Word:
 
 @final
 class Attribute:
-    def __init__(self, at: i64, name: str, arguments: list[Expression], words: list[Word]) -> None:
+    """The first of a list. It takes expressions as `arguments`, or else `words`."""
+
+    def __init__(self, at: i64, name: str, places: i64) -> None:
         self.at = at
         self.name = name
-        self.arguments = arguments
-        self.words = words
+        self.places = places
+        """Where it may stand."""
+        self.arguments = _NO_EXPRESSIONS
+        self.words = _NO_WORDS
+        self.next: Attribute | None = None
 
 
-Attributes = dict[str, Attribute]
+_NO_EXPRESSIONS: Final[list[Expression]] = []
+_NO_WORDS: Final[list[Word]] = []
+
+
+def find(attributes: Attribute | None, name: str) -> Attribute | None:
+    while attributes is not None and attributes.name != name:
+        attributes = attributes.next
+    return attributes
 
 
 class Statement:
@@ -124,7 +140,7 @@ class Statement:
 
 
 class Declaration(Statement):
-    name: Symbol
+    name: str
     binding: Binding
 
 
@@ -135,13 +151,13 @@ class Variable(Declaration):
     def __init__(
         self,
         binding: Binding,
-        attributes: Attributes | None,
+        attributes: Attribute | None,
         template: list[Expression] | None,
         type_: Name | None,
         initializer: Expression | None,
     ) -> None:
         self.at = binding.at
-        self.name = binding.symbol
+        self.name = binding.name
         self.binding = binding
         self.attributes = attributes
         self.template = template
@@ -153,14 +169,14 @@ class Variable(Declaration):
 class Alias(Declaration):
     def __init__(self, binding: Binding, type_: Name) -> None:
         self.at = binding.at
-        self.name = binding.symbol
+        self.name = binding.name
         self.binding = binding
         self.type = type_
 
 
 @final
 class Field:
-    def __init__(self, at: i64, name: Symbol, attributes: Attributes | None, type_: Name) -> None:
+    def __init__(self, at: i64, name: Symbol, attributes: Attribute | None, type_: Name) -> None:
         self.at = at
         self.name = name
         self.attributes = attributes
@@ -171,7 +187,7 @@ class Field:
 class Struct(Declaration):
     def __init__(self, binding: Binding, fields: list[Field]) -> None:
         self.at = binding.at
-        self.name = binding.symbol
+        self.name = binding.name
         self.binding = binding
         self.fields = fields
 
@@ -181,13 +197,13 @@ class Function(Declaration):
     def __init__(
         self,
         binding: Binding,
-        attributes: Attributes | None,
+        attributes: Attribute | None,
         parameters: list[Variable],
         result: Field | None,
         body: Block,
     ) -> None:
         self.at = binding.at
-        self.name = binding.symbol
+        self.name = binding.name
         self.binding = binding
         self.attributes = attributes
         self.parameters = parameters
@@ -332,3 +348,8 @@ class Unit:
         self.declarations: list[Declaration] = []
         """Each comes after those that it uses."""
         self.assertions: list[Assertion] = []
+        self.use_positions = vec[i64]()
+
+    def position_of_use(self, user: Binding, used: Binding) -> i64:
+        """Where one module-scope declaration first mentions another."""
+        return self.use_positions[user.first_use + (user.uses or []).index(used)]

@@ -37,8 +37,7 @@ def _involved(unit: Unit, scope: i64) -> list[Function]:
             continue
         if routine.uniform_at & scope or node.binding in called:
             involved.append(node)
-            for use in node.binding.uses or []:
-                called.add(use.binding)
+            called.update(node.binding.uses or [])
     involved.reverse()
     return involved
 
@@ -51,20 +50,17 @@ def _summarize(walk: Walk, report: Report) -> Summary:
         for demand in walk.demands:
             if demand.severity != severity:
                 continue
-            for leaf in graph.leaves(demand.node, seen):
+            for leaf in graph.leaves(demand.node, seen, {}):
                 if leaf >= graph.inputs:
                     _report(demand, graph.origin(leaf), report)
                     break
                 summary.demands.append(demand.on(leaf))
-    summary.result = graph.dependence(walk.result)
-    summary.pointees = {
-        position: graph.dependence(node) for position, node in walk.pointees.items()
-    }
+    summary.outputs = graph.dependences(walk.outputs)
     return summary
 
 
 def _report(demand: Demand, origin: i64, report: Report) -> None:
-    name = demand.builtin.callee.symbol.name
+    name = demand.builtin.callee.text
     if demand.is_on_argument:
         text = f"the last argument of '{name}' must be uniform"
     else:
@@ -74,7 +70,5 @@ def _report(demand: Demand, origin: i64, report: Report) -> None:
     else:
         message = report.warning(demand.builtin.at, text, demand.rule.replace("_", "-"))
     if demand.call is not demand.builtin:
-        message.note(
-            demand.call.at, f"reached through this call of '{demand.call.callee.symbol.name}'"
-        )
+        message.note(demand.call.at, f"reached through this call of '{demand.call.callee.text}'")
     message.note(origin, "it depends on this, which may differ between invocations")

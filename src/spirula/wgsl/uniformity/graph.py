@@ -14,6 +14,8 @@ UNIFORM: Final[i64] = 0
 ENTRY: Final[i64] = 1
 """Control flow on entry. Two nodes a parameter follow: its value, and what it points to."""
 
+RESULT: Final = -1
+
 _LEAF: Final[i64] = -1
 
 Values = dict[Binding, int]
@@ -25,10 +27,16 @@ def parameter_node(index: i64) -> i64:
 
 @final
 class Dependence:
-    """What an output of a function depends on: some of its inputs, and perhaps a varying thing."""
+    """What one output of a function depends on.
 
-    def __init__(self) -> None:
-        self.inputs: list[int] = []
+    The outputs are listed in an order, and `sources` counts through the function's inputs and then
+    its earlier outputs. So a chain of pointer parameters, each set from the last, stays linear.
+    """
+
+    def __init__(self, output: int) -> None:
+        self.output = output
+        """The position of a pointer parameter, or `RESULT`."""
+        self.sources: list[int] = []
         self.varying_at: i64 = NOWHERE
 
 
@@ -61,35 +69,42 @@ class Graph:
         self._edges = append(append(self._edges, first), second)
         return len(self._edges) // 2 - 1
 
-    def leaves(self, start: i64, seen: set[int]) -> list[int]:
-        """The leaves that `start` depends on, by way of nodes that are not `seen` yet."""
+    def leaves(self, start: i64, seen: set[int], stops: dict[int, int]) -> list[int]:
+        """The leaves and `stops` that `start` depends on, through nodes that are not `seen` yet."""
         found: list[int] = []
         pending: list[int] = [start]
         while pending:
             node = pending.pop()
             if node != UNIFORM and node not in seen:
                 seen.add(node)
-                if self._edges[2 * node] == _LEAF:
+                if self._edges[2 * node] == _LEAF or node in stops:
                     found.append(node)
                 else:
                     pending.append(self._edges[2 * node])
                     pending.append(self._edges[2 * node + 1])
         return found
 
-    def dependence(self, node: i64) -> Dependence:
-        dependence = Dependence()
-        for leaf in self.leaves(node, set()):
-            if leaf < self.inputs:
-                dependence.inputs.append(leaf)
-            else:
-                dependence.varying_at = self.origin(leaf)
-        return dependence
+    def dependences(self, outputs: dict[int, int]) -> list[Dependence]:
+        """`outputs` has the node of each output."""
+        dependences: list[Dependence] = []
+        earlier: dict[int, int] = {}
+        for node, output in sorted([(node, output) for output, node in outputs.items()]):
+            dependence = Dependence(output)
+            for leaf in self.leaves(node, set(), earlier):
+                if leaf < self.inputs or leaf in earlier:
+                    dependence.sources.append(earlier.get(leaf, leaf))
+                else:
+                    dependence.varying_at = self.origin(leaf)
+            earlier[node] = self.inputs + len(dependences)
+            dependences.append(dependence)
+        return dependences
 
-    def apply(self, dependence: Dependence, inputs: list[int]) -> i64:
-        """The node of a callee's output, given the nodes that the caller has for its inputs."""
+    def apply(self, dependence: Dependence, sources: list[int]) -> i64:
+        """The caller's node for an output, which joins its nodes for the `sources`."""
         node = UNIFORM if dependence.varying_at == NOWHERE else self.varying(dependence.varying_at)
-        for leaf in dependence.inputs:
-            node = self.join(node, inputs[leaf])
+        for source in dependence.sources:
+            node = self.join(node, sources[source])
+        sources.append(node)
         return node
 
 

@@ -38,6 +38,4 @@ class Summary:
 
     def __init__(self) -> None:
         self.demands: list[Demand] = []
-        self.result = Dependence()
-        self.pointees: dict[int, Dependence] = {}
-        """By the position of a pointer parameter, what the function leaves there."""
+        self.outputs: list[Dependence] = []

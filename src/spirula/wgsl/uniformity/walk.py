@@ -40,7 +40,15 @@ from spirula.wgsl.syntax.tree import (
     Variable,
 )
 from spirula.wgsl.uniformity import traits
-from spirula.wgsl.uniformity.graph import ENTRY, UNIFORM, Graph, Values, Variables, parameter_node
+from spirula.wgsl.uniformity.graph import (
+    ENTRY,
+    RESULT,
+    UNIFORM,
+    Graph,
+    Values,
+    Variables,
+    parameter_node,
+)
 from spirula.wgsl.uniformity.summary import Demand, Summary
 
 
@@ -79,8 +87,7 @@ class Walk:
     ) -> None:
         self.graph = graph = Graph(len(function.parameters))
         self.demands: list[Demand] = []
-        self.result: i64 = UNIFORM
-        self.pointees: dict[int, int] = {}
+        self.outputs: dict[int, int] = {}
         self._scope = scope
         self._filters = filters
         self._summaries = summaries
@@ -112,8 +119,10 @@ class Walk:
 
     def _leave(self) -> None:
         for position, binding in self._local_pointers.items():
-            earlier = self.pointees.get(position, UNIFORM)
-            self.pointees[position] = self.graph.join(earlier, self._variables.read(binding))
+            self._output(position, self._variables.read(binding))
+
+    def _output(self, output: int, node: i64) -> None:
+        self.outputs[output] = self.graph.join(self.outputs.get(output, UNIFORM), node)
 
     # Statements.
 
@@ -140,7 +149,7 @@ class Walk:
             self._block(node)
         elif isinstance(node, Return):
             if node.value is not None:
-                self.result = self.graph.join(self.result, self._here(node.value))
+                self._output(RESULT, self._here(node.value))
             self._leave()
         elif isinstance(node, Jump) and node.keyword != t.DISCARD:
             self._arrive(self._breaks if node.keyword == t.BREAK else self._continues)
@@ -350,6 +359,11 @@ class Walk:
             inputs[parameter_node(position) + 1] = self._load(view, node.arguments[position].at)
         for demand in summary.demands:
             self.demands.append(demand.on(inputs[demand.node], node))
-        for position, dependence in summary.pointees.items():
-            self._store(views[position], graph.join(graph.apply(dependence, inputs), self._flow))
-        return graph.apply(summary.result, inputs)
+        result: i64 = UNIFORM
+        for dependence in summary.outputs:
+            output = graph.apply(dependence, inputs)
+            if dependence.output == RESULT:
+                result = output
+            else:
+                self._store(views[dependence.output], graph.join(output, self._flow))
+        return result
