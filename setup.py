@@ -19,7 +19,8 @@ COMPILED = [
     "options",
     "ir",
     "front",
-    "spirv/writer",
+    "spirv",
+    "reflection/index.py",
     "cfamily",
     "glsl",
     "hlsl",
@@ -27,10 +28,12 @@ COMPILED = [
     "passes",
     "api/pipeline.py",
     "api/compiling.py",
+    "api/module.py",
 ]
 # Compiling these would only lengthen the build: constants are inlined where they are used,
-# and the rest serves debugging.
-LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py", "ir/printer.py", "ir/verify.py"]
+# and the rest serves debugging or only loads tables.
+LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py", "ir/printer.py", "ir/verify.py", "spirv/grammar.py"]
+LINUX_FLAGS = ["-fno-semantic-interposition", "-fno-plt"]
 
 
 def compiled_modules():
@@ -86,13 +89,18 @@ def extensions():
         return []
     from mypyc.build import mypycify
 
-    return mypycify(
+    modules = mypycify(
         compiled_modules(),
         opt_level=os.environ.get("SPIRULA_OPT_LEVEL", "1"),
         debug_level="0",
         multi_file=True,
         group_name="spirula",
     )
+    if sys.platform == "linux":
+        # Direct calls, within the library and into Python.
+        for module in modules:
+            module.extra_compile_args = [*module.extra_compile_args, *LINUX_FLAGS]
+    return modules
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

@@ -57,7 +57,7 @@ def refused(call):
 
 
 def process(command):
-    return command and partial(subprocess.run, command, stdout=subprocess.DEVNULL, check=True)
+    return command and partial(subprocess.run, command, capture_output=True, check=True)
 
 
 def library_rows(language, source, path):

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final
+
+from spirula.api.pipeline import Output
+from spirula.source.diagnostics import Diagnostic
+from spirula.source.files import SourceMap
 
 if TYPE_CHECKING:
-    from spirula.api.pipeline import Output
     from spirula.reflection.describe import Specialization
     from spirula.reflection.model import Reflection
 
 
+@final
 class Module:
     """A compiled shader."""
 
@@ -20,12 +23,15 @@ class Module:
         self.warnings = output.warnings
         self.dependencies = output.dependencies
         """Every file that was read."""
-        self._output: Output | None = output
+        self._output = output
+        self._reflection: Reflection | None = None
 
-    @cached_property
+    @property
     def reflection(self) -> Reflection:
         """What `spirula.reflect` tells, with the source's own types, names and semantics."""
-        return self.reflect({})
+        if self._reflection is None:
+            self._reflection = self.reflect({})
+        return self._reflection
 
     def reflect(self, specialization: Specialization) -> Reflection:
         """The reflection under these values of specialization constants, by name or id."""
@@ -33,7 +39,7 @@ class Module:
         from spirula.reflection.sourcefacts import facts_by_id
 
         output = self._output
-        facts = facts_by_id(output.module, output.sources) if output and output.module else {}
+        facts = facts_by_id(output.module, output.sources) if output.module else {}
         return describe(self.spirv, facts, specialization)
 
     def disassemble(self) -> str:
@@ -42,9 +48,23 @@ class Module:
 
         return disassemble(self.spirv)
 
-    def __getstate__(self) -> dict[str, object]:
+    def __reduce__(self) -> tuple[object, ...]:
         """The IR cannot be pickled, so what it knows travels as the reflection."""
-        return vars(self) | {"reflection": self.reflection, "_output": None}
+        return _restore, (self.path, self.spirv, self.warnings, self.dependencies, self.reflection)
 
     def __repr__(self) -> str:
         return f"<spirula.Module {self.path!r}, {len(self.spirv)} bytes>"
+
+
+def _restore(
+    path: str,
+    spirv: bytes,
+    warnings: list[Diagnostic],
+    dependencies: list[str],
+    reflection: Reflection,
+) -> Module:
+    output = Output(SourceMap())
+    output.spirv, output.warnings, output.dependencies = spirv, warnings, dependencies
+    module = Module(path, output)
+    module._reflection = reflection
+    return module

@@ -1,9 +1,9 @@
 """The one options record, which the Python API, every command line and project builds fill."""
 
 from collections.abc import Callable
-from typing import Final, TypeAlias, final
+from typing import TypeAlias, final
 
-from spirula.options.targets import Target
+from spirula.options.targets import Target, target_for
 from spirula.options.values import ALL_SETS, normalise
 
 # Called with the name in `#include`, the including file, and whether the name was in <>.
@@ -11,8 +11,6 @@ from spirula.options.values import ALL_SETS, normalise
 IncludeCallback: TypeAlias = Callable[[str, str, bool], tuple[str, str | bytes] | None]
 # Called with each path at which an included file may be. It answers with None if it is not there.
 FileReader: TypeAlias = Callable[[str], bytes | None]
-
-_DEFAULT_TARGET: Final = Target("vulkan1.1")
 
 
 @final
@@ -107,10 +105,10 @@ class Options:
         for name, value in keywords.items():
             if value is not None:
                 setattr(self, name, normalise(name, value))
-        if self.target_env == _DEFAULT_TARGET.name and self.spirv_version is None:
-            self.target = _DEFAULT_TARGET
-        else:
-            self.target = Target(self.target_env, self.spirv_version)
+        self.target = target_for(self.target_env, self.spirv_version)
+        if self.target.wgpu:  # It loads neither the GOOGLE extensions nor NonSemantic sets.
+            self.reflect_decorations = False
+            self.debug = "lines" if self.debug == "full" else self.debug
 
     def replace(self, **changes: object) -> "Options":
         return Options(**(self.keywords | changes))

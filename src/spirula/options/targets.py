@@ -28,3 +28,10 @@ class Target:
 
     def __repr__(self) -> str:
         return f"Target({self.name!r}, '1.{self.spirv - 10}')"
+
+
+_NEWEST: Final = {name: Target(name) for name in TARGET_ENVS}
+
+
+def target_for(name: str, spirv_version: str | None) -> Target:
+    return _NEWEST[name] if spirv_version is None else Target(name, spirv_version)

@@ -57,7 +57,9 @@ def _number(value: object) -> int:
 
 
 def _path(value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
+    if isinstance(value, str):
+        return value
+    if not isinstance(value, os.PathLike):
         raise _UnfitError("a path", value)
     return os.fsdecode(value)
 
@@ -69,7 +71,7 @@ def _function(value: object) -> object:
 
 
 def _items(value: object) -> Sequence[object]:
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, (list, tuple)):
         raise _UnfitError("a list", value)
     return value
 
@@ -106,7 +108,7 @@ def macro_text(value: object) -> str:
         return "1"
     if value is False:
         return "0"
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, (str, int, float)):
         raise _UnfitError("a string, a number or a boolean", value)
     text = str(value)
     if "\n" in text or "\r" in text:
@@ -116,6 +118,8 @@ def macro_text(value: object) -> str:
 
 def _macro_name(value: object) -> str:
     name = _text(value)
+    if name.isidentifier():
+        return name
     if not name.partition("(")[0].isidentifier() or not name.isprintable():
         raise _UnfitError("a macro name", value)
     return name
@@ -127,7 +131,7 @@ def _defines(value: object) -> dict[str, str]:
 
 def _shifts_by_set(value: object) -> dict[int, int]:
     """`100` shifts every set; `{0: 100, "all": 5}` shifts each by its own amount."""
-    if not isinstance(value, Mapping):
+    if isinstance(value, int) or not isinstance(value, Mapping):
         return {ALL_SETS: _number(value)}
     return {_set_key(key): _number(shift) for key, shift in value.items()}
 
@@ -152,7 +156,7 @@ def _register_bindings(value: object) -> dict[str, tuple[int, int]]:
 
 def _overrides(value: object) -> dict[str, object]:
     for number in _table(value).values():
-        if not isinstance(number, int | float):
+        if not isinstance(number, (int, float)):
             raise _UnfitError("a number or a boolean", number)
     return {str(key): number for key, number in _table(value).items()}
 

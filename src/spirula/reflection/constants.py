@@ -90,7 +90,7 @@ class Constants:
             case codes.OP_CONSTANT_FALSE | codes.OP_SPEC_CONSTANT_FALSE:
                 return False
             case codes.OP_CONSTANT | codes.OP_SPEC_CONSTANT:
-                bits = binary.operands(instruction)[0].value
+                bits = binary.operands(instruction)[0][1]
                 return numbers.value_of(binary.number_type(instruction), bits)
             case codes.OP_CONSTANT_NULL:
                 type_ = binary.definition(instruction.type)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from spirula.ir import codes
-from spirula.spirv import reader
 from spirula.spirv.reader import Binary, Instruction, read_string
 
 Decorations: TypeAlias = dict[int, Sequence[int]]
@@ -15,7 +14,6 @@ Decorations: TypeAlias = dict[int, Sequence[int]]
 class ModuleIndex:
     def __init__(self, spirv: bytes) -> None:
         self.binary = Binary(spirv)
-        self.definition = self.binary.definition
         self.names: dict[int, str] = defaultdict(str)
         self.member_names: dict[tuple[int, int], str] = defaultdict(str)
         self.decorations: dict[int, Decorations] = defaultdict(dict)
@@ -64,6 +62,9 @@ class ModuleIndex:
             case codes.OP_VARIABLE | codes.OP_UNTYPED_VARIABLE_KHR:
                 self.variables.append(instruction)
 
+    def definition(self, id_: int) -> Instruction:
+        return self.binary.definition(id_)
+
     def content(self, variable: Instruction) -> Instruction | None:
         """The type that a variable holds, if it has one."""
         is_typed = variable.opcode == codes.OP_VARIABLE
@@ -76,18 +77,15 @@ class ModuleIndex:
         while pending:
             fresh = self._mentioned_in(pending.pop()) - found
             found |= fresh
-            pending += fresh & self._bodies.keys()
+            pending += [id_ for id_ in fresh if id_ in self._bodies]
         return found
 
     def _mentioned_in(self, function: int) -> set[int]:
         if function not in self._mentions:
-            self._mentions[function] = self._wanted.intersection(
-                operand.value
-                for instruction in self._bodies[function]
-                if not self._wanted.isdisjoint(instruction.words)
-                for operand in self.binary.operands(instruction)
-                if operand.kind == reader.ID
-            )
+            ids: set[int] = set()
+            for instruction in self._bodies[function]:
+                ids.update(self.binary.ids(instruction))
+            self._mentions[function] = ids & self._wanted
         return self._mentions[function]
 
 

@@ -1,10 +1,13 @@
 """SPIR-V as the text that spirv-as reads."""
 
+from typing import Final
+
 from spirula.ir import codes
 from spirula.spirv import grammar, numbers, reader
 from spirula.spirv.reader import Binary, Instruction, Operand
 
-_RESULT_COLUMN = 10
+_RESULT_COLUMN: Final = 10
+_NAMES: Final = {opcode: form.name for opcode, form in grammar.INSTRUCTIONS.items()}
 
 
 def disassemble(spirv: bytes) -> str:
@@ -34,14 +37,16 @@ def disassemble(spirv: bytes) -> str:
 
 
 def _line(binary: Binary, instruction: Instruction) -> str:
-    form = grammar.INSTRUCTIONS.get(instruction.opcode)
-    first_word = (len(instruction.words) + 1) << 16 | instruction.opcode
-    words = [form.name if form else f"!{first_word:#x}"]
+    name = _NAMES.get(instruction.opcode)
+    words = [name or f"!{(len(instruction.words) + 1) << 16 | instruction.opcode:#x}"]
     if instruction.type:
         words.append(f"%{instruction.type}")
-    words += [_spell(binary, instruction, operand) for operand in binary.operands(instruction)]
+    if reader.has_only_ids(instruction):
+        words += [f"%{id_}" for id_ in instruction.words]
+    else:
+        words += [_spell(binary, instruction, operand) for operand in binary.operands(instruction)]
     result = f"%{instruction.result} =" if instruction.result else ""
-    return f"{result:>{_RESULT_COLUMN}} {' '.join(words)}"
+    return f"{result.rjust(_RESULT_COLUMN)} {' '.join(words)}"
 
 
 def _spell(binary: Binary, instruction: Instruction, operand: Operand) -> str:

@@ -2,43 +2,72 @@
 
 from array import array
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from itertools import takewhile
+from typing import Any, Final, TypeAlias, final
+
+from mypy_extensions import mypyc_attr
 
 from spirula.ir import codes
 from spirula.spirv import grammar
 
-HEADER_WORDS = 5
+HEADER_WORDS: Final = 5
 
-ID = "id"
-STRING = "string"
-INTEGER = "integer"
-NUMBER = "number"  # Its width and meaning come from a type. The value is its bits.
-NAME = "name"  # Of an extended instruction, or of a specialization constant's operation.
-RAW = "raw"  # A word that the grammar cannot explain.
+ID: Final = "id"
+STRING: Final = "string"
+INTEGER: Final = "integer"
+NUMBER: Final = "number"  # Its width and meaning come from a type. The value is its bits.
+NAME: Final = "name"  # Of an extended instruction, or of a specialization constant's operation.
+RAW: Final = "raw"  # A word that the grammar cannot explain.
 
-_SWAPPED_MAGIC = int.from_bytes(codes.MAGIC.to_bytes(4, "little"), "big")
+_SWAPPED_MAGIC: Final = int.from_bytes(codes.MAGIC.to_bytes(4, "little"), "big")
 
 
+@mypyc_attr(native_class=False)
 class InvalidSpirvError(ValueError):
     """The bytes are not a well-formed SPIR-V module."""
 
 
-class Operand(NamedTuple):
-    """`kind` is one of the constants above, or the name of an enumeration."""
-
-    kind: str
-    value: Any
+Operand: TypeAlias = tuple[str, Any]
+"""A kind, which is one of the constants above or an enumeration's name, and a value."""
 
 
-class Instruction(NamedTuple):
-    opcode: int
-    type: int
-    """The id of the result's type, or 0."""
-    result: int
-    words: Sequence[int]
-    """The operands that follow those two."""
+@final
+class Instruction:
+    def __init__(self, opcode: int, type_: int, result: int, words: list[int]) -> None:
+        self.opcode = opcode
+        self.type = type_
+        """The id of the result's type, or 0."""
+        self.result = result
+        self.words = words
+        """The operands that follow those two."""
 
 
+@final
+class _Shape:
+    """What the grammar says about one opcode."""
+
+    def __init__(self, kinds: list[str]) -> None:
+        self.has_type = "IdResultType" in kinds
+        self.has_result = "IdResult" in kinds
+        self.kinds = _without_result(kinds)
+        # The optional operands that end most instructions are seldom there.
+        ids = list(takewhile(lambda kind: kind.startswith("Id"), self.kinds))
+        self.least_words = len([kind for kind in self.kinds if kind[-1] not in "?*"])
+        self.leading_ids = 0xFFFF if ids and ids[-1].endswith("*") else len(ids)
+
+
+_shapes: Final[dict[int, _Shape]] = {}
+
+
+def _shape_of(opcode: int) -> _Shape:
+    shape = _shapes.get(opcode)
+    if shape is None:
+        form = grammar.INSTRUCTIONS.get(opcode)
+        shape = _shapes[opcode] = _Shape(form.kinds if form else [])
+    return shape
+
+
+@final
 class Binary:
     def __init__(self, spirv: bytes) -> None:
         words = _words_of(spirv)
@@ -53,10 +82,15 @@ class Binary:
         return self.definitions[id_]
 
     def operands(self, instruction: Instruction) -> list[Operand]:
-        form = grammar.INSTRUCTIONS.get(instruction.opcode)
         decoder = _Decoder(self, instruction)
-        decoder.read_all(_without_result(form) if form else [])
-        return decoder.operands + [Operand(RAW, word) for word in decoder.rest()]
+        decoder.read_all(_shape_of(instruction.opcode).kinds)
+        return decoder.operands + [(RAW, word) for word in decoder.rest()]
+
+    def ids(self, instruction: Instruction) -> list[int]:
+        """The operands that are ids."""
+        if has_only_ids(instruction):
+            return instruction.words
+        return [value for kind, value in self.operands(instruction) if kind == ID]
 
     def number_type(self, instruction: Instruction) -> Instruction:
         """The type of the NUMBER operands of a constant or a switch."""
@@ -67,6 +101,12 @@ class Binary:
         if not (is_number and type_.words and 0 < type_.words[0] <= 64):
             raise InvalidSpirvError(f"damaged SPIR-V: %{typed.type} is not a number's type")
         return type_
+
+
+def has_only_ids(instruction: Instruction) -> bool:
+    """Most instructions do, and need no decoding."""
+    shape = _shape_of(instruction.opcode)
+    return shape.least_words <= len(instruction.words) <= shape.leading_ids
 
 
 def is_spirv(data: bytes) -> bool:
@@ -94,15 +134,8 @@ def _words_of(spirv: bytes) -> list[int]:
     return words.tolist()
 
 
-def _without_result(form: grammar.Form) -> list[str]:
-    return [kind for kind in form.kinds if not kind.startswith("IdResult")]
-
-
-# For each opcode: whether it has a result type, and whether it has a result.
-_SHAPES = {
-    opcode: ("IdResultType" in form.kinds, "IdResult" in form.kinds)
-    for opcode, form in grammar.INSTRUCTIONS.items()
-}
+def _without_result(kinds: list[str]) -> list[str]:
+    return [kind for kind in kinds if not kind.startswith("IdResult")]
 
 
 def _split(words: list[int]) -> list[Instruction]:
@@ -110,14 +143,14 @@ def _split(words: list[int]) -> list[Instruction]:
     start = HEADER_WORDS
     while start < len(words):
         opcode, end = words[start] & 0xFFFF, start + (words[start] >> 16)
-        has_type, has_result = _SHAPES.get(opcode, (False, False))
-        first = start + 1 + has_type + has_result
+        shape = _shape_of(opcode)
+        first = start + 1 + shape.has_type + shape.has_result
         if end > len(words):
             raise InvalidSpirvError(f"truncated SPIR-V: it ends inside word {start}'s instruction")
         if end < first:
             raise InvalidSpirvError(f"damaged SPIR-V: word {start}'s instruction is too short")
-        type_ = words[start + 1] if has_type else 0
-        result = words[first - 1] if has_result else 0
+        type_ = words[start + 1] if shape.has_type else 0
+        result = words[first - 1] if shape.has_result else 0
         instructions.append(Instruction(opcode, type_, result, words[first:end]))
         start = end
     _check_complete(instructions)
@@ -126,24 +159,28 @@ def _split(words: list[int]) -> list[Instruction]:
 
 def _check_complete(instructions: list[Instruction]) -> None:
     """Notice a module that was cut off between two instructions."""
-    opcodes = [each.opcode for each in instructions]
-    functions = {each.result for each in instructions if each.opcode == codes.OP_FUNCTION}
-    named = {
-        id_
-        for each in instructions
-        if each.opcode in (codes.OP_ENTRY_POINT, codes.OP_FUNCTION_CALL)
-        for id_ in (each.words[1:2] if each.opcode == codes.OP_ENTRY_POINT else each.words[:1])
-    }
-    is_library = Instruction(codes.OP_CAPABILITY, 0, 0, [codes.CAPABILITY_LINKAGE]) in instructions
-    if (
-        codes.OP_MEMORY_MODEL not in opcodes
-        or not (is_library or codes.OP_ENTRY_POINT in opcodes)
-        or opcodes.count(codes.OP_FUNCTION) != opcodes.count(codes.OP_FUNCTION_END)
-        or not named <= functions
-    ):
+    has_memory_model = has_purpose = is_in_function = False
+    named: set[int] = set()
+    defined: set[int] = set()
+    for each in instructions:
+        opcode = each.opcode
+        if opcode == codes.OP_FUNCTION_CALL:
+            named.update(each.words[:1])
+        elif opcode in (codes.OP_FUNCTION, codes.OP_FUNCTION_END):
+            is_in_function = opcode == codes.OP_FUNCTION
+            defined.add(each.result)
+        elif opcode == codes.OP_ENTRY_POINT:
+            named.update(each.words[1:2])
+            has_purpose = True
+        elif opcode == codes.OP_CAPABILITY:
+            has_purpose = has_purpose or codes.CAPABILITY_LINKAGE in each.words
+        elif opcode == codes.OP_MEMORY_MODEL:
+            has_memory_model = True
+    if is_in_function or not (has_memory_model and has_purpose and named <= defined):
         raise InvalidSpirvError("truncated SPIR-V: the module is incomplete")
 
 
+@final
 class _Decoder:
     """Reads one instruction's words by the kinds that the grammar gives."""
 
@@ -154,7 +191,7 @@ class _Decoder:
         self._words = instruction.words
         self._next = 0
 
-    def rest(self) -> Sequence[int]:
+    def rest(self) -> list[int]:
         return self._words[self._next :]
 
     def read_all(self, kinds: list[str]) -> None:
@@ -174,7 +211,7 @@ class _Decoder:
         return self._words[self._next - 1]
 
     def _add(self, kind: str, value: object) -> None:
-        self.operands.append(Operand(kind, value))
+        self.operands.append((kind, value))
 
     def _read(self, kind: str) -> None:
         is_case = kind == "LiteralInteger" and self._instruction.opcode == codes.OP_SWITCH
@@ -213,7 +250,7 @@ class _Decoder:
         else:
             is_core = forms is grammar.INSTRUCTIONS
             self._add(NAME, form.name.removeprefix("Op") if is_core else form.name)
-            self.read_all(_without_result(form))
+            self.read_all(_without_result(form.kinds))
 
     def _enumerants(self, kind: str) -> None:
         word = self._word()
