@@ -73,6 +73,27 @@ def test_combined_samplers_are_split(device, for_wgpu):
     assert found == pytest.approx([1, 0, 0.5, 1, 2], abs=0.01)
 
 
+def test_a_sampler_leaves_the_binding_of_its_texture(device, for_wgpu):
+    source = """
+        Texture2D image : register(t1);
+        SamplerState smooth : register(s1);
+        float4 main(float2 uv : UV) : SV_Target { return image.Sample(smooth, uv); }"""
+    module = for_wgpu(source, "fragment", language="hlsl")
+    device.create_shader_module(code=module.spirv)
+    assert [module.reflection.resource(name).binding for name in ("image", "smooth")] == [1, 2]
+
+
+def test_functions_that_wgsl_types_differently(device, for_wgpu):
+    module = for_wgpu("""#version 450
+        layout(binding = 0) buffer Data { float x, whole, bits; };
+        void main() {
+            bits = bitCount(uint(x)) + 10 * findMSB(uint(x));
+            x = modf(-x, whole) * normalize(x);
+        }""")
+    data = np.array([11.25, 0, 0], np.float32).tobytes()
+    assert floats(dispatch(device, module, {"Data": data})["Data"]) == [-0.25, -11, 33]
+
+
 def test_std140_matrices_of_two_rows(device, for_wgpu):
     module = for_wgpu("""#version 450
         layout(binding = 0) uniform In { mat2 turn; layout(row_major) mat3x2 place[2]; };
@@ -158,9 +179,14 @@ def test_composite_varyings_are_flattened(device, for_wgpu):
     ("stage", "declaration", "use", "message"),
     [
         ("fragment", "layout(binding = 0) uniform sampler2D images[2];", "", "arrays of combined"),
-        ("compute", "layout(constant_id = 0) const int N = 1; shared int a[N];", "", "length"),
+        (
+            "compute",
+            "layout(constant_id = 0) const int N = 1; shared int a[N];",
+            "a[0]++;",
+            "length",
+        ),
         ("compute", "layout(local_size_x_id = 0) in;", "", "size of a workgroup"),
-        ("tess_control", "layout(vertices = 3) out;", "", "only vertex, fragment and compute"),
+        ("tess_control", "layout(vertices = 3) out;", "", "stages but vertex"),
         (
             "fragment",
             "layout(binding = 0, input_attachment_index = 0) uniform subpassInput before;",

@@ -32,9 +32,13 @@ def unfit_buffers(module: Module, for_wgpu: bool) -> list[Global]:
     ]
 
 
+def _is_aggregate(layout: Layout) -> bool:
+    return len(layout.parts) > 0 and not is_vector_like(layout.type)
+
+
 def _fills_registers(layout: Layout, seen: set[Layout]) -> bool:
     """Vulkan's rule for uniforms: each array, struct and matrix column has 16 bytes to itself."""
-    if is_vector_like(layout.type) or layout in seen:
+    if not _is_aggregate(layout) or layout in seen:
         return True
     seen.add(layout)
     if layout.type.kind != STRUCT:
@@ -42,7 +46,7 @@ def _fills_registers(layout: Layout, seen: set[Layout]) -> bool:
     follows_aggregate = False
     for index, part in enumerate(layout.parts):
         offset = layout.offsets[index]
-        is_aggregate = not is_vector_like(part.type)
+        is_aggregate = _is_aggregate(part)
         if is_aggregate and (offset % _REGISTER != 0 or not _fills_registers(part, seen)):
             return False
         if follows_aggregate:

@@ -57,11 +57,14 @@ def _lower_for_target(
     """These passes need each use of a resource to name its variable."""
     from spirula.passes.raw_buffers import declare_as_words
     from spirula.passes.wgpu.adapt import adapt, inline_handles
+    from spirula.passes.wgpu.refusals import refuse_what_is_missing
 
     if options.target.wgpu:
         inline_handles(module)
     if module.traits & _ILLEGAL:
         _rewrite(module, options, False, report)
+    if options.target.wgpu and not report.error_count:
+        refuse_what_is_missing(module, report)
     if buffers and not report.error_count:
         declare_as_words(module, buffers, report)
     if options.target.wgpu and not report.error_count:

@@ -38,7 +38,7 @@ from spirula.passes.rewrite.survey import (
 
 NO_FRAME: Final = -1
 _MOST_LEAVES_SPLIT: Final = 256
-_MOST_RESOURCES_SPLIT: Final = 4096
+_MOST_RESOURCES_SPLIT: Final = 16_384
 _NO_PARTS: Final[list[Value]] = []
 
 
@@ -170,9 +170,10 @@ class Slots:
         return self._split(variable, type_, facts, frame)
 
     def _split(self, variable: Named, type_: Type, facts: Variable, frame: i64) -> Value:
-        is_split = type_.kind >= MATRIX and type_.kind <= STRUCT and facts.uses & PART_WRITTEN != 0
+        has_parts = MATRIX <= type_.kind <= STRUCT and type_.leaves > 0
+        is_split = has_parts and facts.uses & PART_WRITTEN != 0
         if holds_resources(type_):
-            is_split = type_.kind == STRUCT or (is_split and type_.count <= _MOST_RESOURCES_SPLIT)
+            is_split = type_.kind == STRUCT or (is_split and type_.leaves <= _MOST_RESOURCES_SPLIT)
         elif type_.traits & (HAS_ARRAY | HAS_MATRIX) and not can_promote(type_, facts, False):
             # The data beside a resource may have to stay in memory.
             return self._emit.local(variable.name, type_, variable.at)

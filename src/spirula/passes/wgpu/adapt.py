@@ -1,17 +1,12 @@
-"""The steps for wgpu, and those of them that are too small for a file of their own.
-
-What needs a capability that wgpu lacks is refused by the writer.
-"""
+"""The steps for wgpu, and those of them that are too small for a file of their own."""
 
 from __future__ import annotations
 
-from typing import Final
-
-from spirula.ir import codes, device_ops, ops
-from spirula.ir.annotations import WRITE_ONLY
+from spirula.ir import codes, ops
+from spirula.ir.annotations import ANY_COHERENT, VOLATILE, WRITE_ONLY
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
-from spirula.ir.types import HAS_OPAQUE, HAS_SPECIALIZED_LENGTH, POINTER, VOID, Struct
+from spirula.ir.types import HAS_OPAQUE, POINTER, SCALAR, VOID, Struct, without_arrays
 from spirula.ir.values import (
     MUST_INLINE,
     NEVER,
@@ -21,20 +16,11 @@ from spirula.ir.values import (
     SpecOperation,
     Value,
 )
-from spirula.options import stages
-from spirula.passes.refilling import each_instruction
+from spirula.passes.refilling import each_instruction, redefine
+from spirula.passes.wgpu.refusals import refuse_shared_bindings
 from spirula.passes.wgpu.samplers import split_samplers
 from spirula.passes.wgpu.varyings import flatten_varyings
 from spirula.source.report import Report
-
-_STAGES: Final = (stages.VERTEX, stages.FRAGMENT, stages.COMPUTE)
-_MISSING: Final = {
-    device_ops.TEXEL_POINTER: "atomics on images",
-    device_ops.QUERY_LOD: "query for the level of detail",
-    ops.ADD_CARRY: "addition with a carry",
-    ops.SUBTRACT_BORROW: "subtraction with a borrow",
-    ops.MULTIPLY_EXTENDED: "extended multiplication",
-}
 
 
 def inline_handles(module: Module) -> None:
@@ -48,29 +34,22 @@ def inline_handles(module: Module) -> None:
 
 
 def adapt(module: Module, report: Report) -> None:
-    for entry in module.entry_points:
-        if entry.stage not in _STAGES:
-            report.fatal(entry.function.at, "wgpu has only vertex, fragment and compute shaders")
-        for size in entry.workgroup_size:
-            if size.known == WHEN_SPECIALIZED:
-                report.error(entry.function.at, "wgpu cannot specialize the size of a workgroup")
-    split_samplers(module, report)
+    split_samplers(module)
+    refuse_shared_bindings(module, report)
     flatten_varyings(module)
     for variable in module.globals:
-        _adapt_variable(module, variable, report)
-    for function in module.functions:
-        for local in function.locals:
-            _check_size(local, local.at, report)
+        _adapt_variable(module, variable)
     for build, instruction in each_instruction(module):
-        _adapt_instruction(build, instruction, report)
+        _adapt_instruction(build, instruction)
 
 
-def _adapt_variable(module: Module, variable: Global, report: Report) -> None:
-    _check_size(variable, variable.at, report)
-    block = variable.type.element
-    if variable.storage == codes.STORAGE_STORAGE_BUFFER and isinstance(block, Struct):
+def _adapt_variable(module: Module, variable: Global) -> None:
+    inner = without_arrays(variable.type.element)
+    if inner.traits & HAS_OPAQUE:
+        variable.annotations.qualifiers &= ~(ANY_COHERENT | VOLATILE)
+    elif variable.storage == codes.STORAGE_STORAGE_BUFFER and isinstance(inner, Struct):
         variable.annotations.qualifiers &= ~WRITE_ONLY
-        for member in block.members:
+        for member in inner.members:
             member.annotate().qualifiers &= ~WRITE_ONLY
     initializer = variable.initializer
     if initializer is not None and initializer.known == WHEN_SPECIALIZED:
@@ -80,25 +59,25 @@ def _adapt_variable(module: Module, variable: Global, report: Report) -> None:
             entry.function.body.insert(0, store)
 
 
-def _check_size(variable: Value, at: int, report: Report) -> None:
-    if variable.type.element.traits & HAS_SPECIALIZED_LENGTH:
-        report.error(at, "wgpu cannot specialize the length of an array")
-
-
-def _adapt_instruction(build: Builder, instruction: Instruction, report: Report) -> None:
-    op = instruction.op
-    if op is ops.DEBUG_PRINT:
-        return
-    if op in _MISSING:
-        report.error(instruction.at, f"wgpu has no {_MISSING[op]}")
-    for arg in instruction.args:
+def _adapt_instruction(build: Builder, instruction: Instruction) -> None:
+    op, type_, args = instruction.op, instruction.type, instruction.args
+    for arg in args:
         _compute_at_run_time(arg)
     if op is ops.DEMOTE or op is ops.TERMINATE:
         # What wgpu makes of `KILL` is WGSL's `discard`, which is a demotion.
         build.if_(build.boolean(True)).then.append(Instruction(ops.KILL, VOID, [], 0, build.at))
         if op is ops.TERMINATE:
             build.emit(ops.UNREACHABLE, VOID, [])
-    else:
+    elif op in (ops.COUNT_BITS, ops.LOWEST_BIT, ops.HIGHEST_BIT):
+        # In WGSL these have their argument's signedness.
+        redefine(build, instruction, build.bitcast(build.emit(op, args[0].type, args), type_))
+    elif op is ops.MODF:
+        whole = build.emit(ops.TRUNC, args[0].type, args)
+        parts: list[Value] = [build.emit(ops.SUBTRACT, whole.type, [args[0], whole]), whole]
+        redefine(build, instruction, build.emit(ops.CONSTRUCT, type_, parts))
+    elif op is ops.NORMALIZE and type_.kind == SCALAR:
+        redefine(build, instruction, build.emit(ops.SIGN, type_, args))
+    elif op is not ops.DEBUG_PRINT:
         build.block.append(instruction)
 
 

@@ -2,33 +2,28 @@
 
     uniform sampler2D wood;         uniform texture2D wood;  uniform sampler wood_sampler;
 
-The samplers' bindings follow the highest one of their set, in the order of the declarations.
+A sampler on the binding of an image, as these and HLSL's `s0` beside `t0` are, moves to the one
+after the highest of its set.
 """
 
 from __future__ import annotations
 
 from spirula.front.textures import combine
 from spirula.ir import codes, device_ops, ops
+from spirula.ir.annotations import UNSET
 from spirula.ir.module import Module
-from spirula.ir.types import SAMPLED_IMAGE, SAMPLER, without_arrays
+from spirula.ir.types import HANDLE, IMAGE, SAMPLED_IMAGE, SAMPLER, without_arrays
 from spirula.ir.values import Global, Value
 from spirula.passes.refilling import each_instruction
-from spirula.source.report import Report
 
 
-def split_samplers(module: Module, report: Report) -> None:
-    """No function may have one as a parameter any more."""
-    highest: dict[int, int] = {}
-    for variable in module.globals:
-        highest[variable.set] = max(highest.get(variable.set, 0), variable.binding)
+def split_samplers(module: Module) -> None:
+    """No function may have a combined one as a parameter any more."""
     samplers: dict[Value, Global] = {}  # Of each image's variable, and of each load from that.
     for variable in module.globals.copy():
-        type_ = variable.type.element
-        if type_.kind == SAMPLED_IMAGE:
-            highest[variable.set] += 1
-            samplers[variable] = _split(module, variable, highest[variable.set])
-        elif without_arrays(type_).kind == SAMPLED_IMAGE:
-            report.error(variable.at, "wgpu has no arrays of combined images and samplers")
+        if variable.type.element.kind == SAMPLED_IMAGE:
+            samplers[variable] = _split(module, variable)
+    _move_samplers(module)
     for build, instruction in each_instruction(module):
         op, args = instruction.op, instruction.args
         if op is ops.LOAD and args[0] in samplers:
@@ -41,9 +36,27 @@ def split_samplers(module: Module, report: Report) -> None:
         build.block.append(instruction)
 
 
-def _split(module: Module, combined: Global, binding: int) -> Global:
+def _split(module: Module, combined: Global) -> Global:
     storage = codes.STORAGE_UNIFORM_CONSTANT
     combined.type = combined.type.element.element.pointer(storage)
     sampler = module.add_global(f"{combined.name}_sampler", SAMPLER, storage, combined.at)
-    sampler.set, sampler.binding, sampler.keep = combined.set, binding, combined.keep
+    sampler.set, sampler.binding, sampler.keep = combined.set, combined.binding, combined.keep
     return sampler
+
+
+def _move_samplers(module: Module) -> None:
+    highest: dict[int, int] = {}
+    of_images: set[tuple[int, int]] = set()
+    for variable in module.globals:
+        highest[variable.set] = max(highest.get(variable.set, 0), variable.binding)
+        if without_arrays(variable.type.element).kind == IMAGE:
+            of_images.add((variable.set, variable.binding))
+    for variable in module.globals:
+        is_sampler = without_arrays(variable.type.element).kind == HANDLE
+        if (
+            is_sampler
+            and variable.binding != UNSET
+            and (variable.set, variable.binding) in of_images
+        ):
+            highest[variable.set] += 1
+            variable.binding = highest[variable.set]

@@ -17,9 +17,10 @@ from spirula.ir.builder import Builder
 from spirula.ir.layout import is_vector_like
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.traversal import Reach, root_of
-from spirula.ir.types import VOID, Struct, without_arrays
+from spirula.ir.types import VOID, Struct
 from spirula.ir.values import Function, Global, Value
 from spirula.passes.refilling import each_instruction
+from spirula.passes.wgpu.refusals import builtin_of
 
 
 def flatten_varyings(module: Module) -> None:
@@ -42,13 +43,7 @@ def flatten_varyings(module: Module) -> None:
 def _is_composite(variable: Global) -> bool:
     if variable.storage != codes.STORAGE_INPUT and variable.storage != codes.STORAGE_OUTPUT:
         return False
-    type_ = variable.type.element
-    inner = without_arrays(type_)
-    first = inner.members[0].annotations if isinstance(inner, Struct) and inner.members else None
-    is_builtin = variable.annotations.builtin != UNSET or (
-        first is not None and first.builtin != UNSET
-    )
-    return not is_builtin and not is_vector_like(type_)
+    return builtin_of(variable) == UNSET and not is_vector_like(variable.type.element)
 
 
 def _wrap(module: Module, entry: EntryPoint, composites: list[Global]) -> None:
