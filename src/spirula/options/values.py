@@ -1,7 +1,7 @@
 """The values that each option takes, and their normal forms."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Final, TypeAlias
 
 from spirula.options.stages import LANGUAGES, STAGES
@@ -70,23 +70,30 @@ def _function(value: object) -> object:
     return value
 
 
-def _items(value: object) -> Sequence[object]:
-    if not isinstance(value, (list, tuple)):
+def _items(value: object) -> list[object]:
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, tuple):
         raise _UnfitError("a list", value)
-    return value
+    return list(value)
 
 
-def _table(value: object) -> Mapping[object, object]:
-    if not isinstance(value, dict) and not isinstance(value, Mapping):
+def _table(value: object) -> dict[object, object]:
+    if isinstance(value, dict):
+        return value
+    if not isinstance(value, Mapping):
         raise _UnfitError("a mapping", value)
-    return value
+    return dict(value)
 
 
-def _one_of(*choices: object) -> _Reader:
+def _one_of(*choices: str | int) -> _Reader:
+    known = {choice: choice for choice in choices}
+
     def read(value: object) -> object:
-        if value not in choices:
-            raise _UnfitError("one of " + ", ".join([str(choice) for choice in choices]), value)
-        return choices[choices.index(value)]
+        choice = known.get(value) if isinstance(value, (str, int)) else None
+        if choice is None:
+            raise _UnfitError("one of " + ", ".join([str(each) for each in choices]), value)
+        return choice
 
     return read
 
