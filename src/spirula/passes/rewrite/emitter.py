@@ -18,6 +18,8 @@ from spirula.ir.values import Block, Constant, Instruction, Local, Phi, SpecCons
 
 _HASH_MASK: Final = (1 << 40) - 1
 _HASH_FACTOR: Final = 1_000_003
+_MOST_REMEMBERED: Final = 4096
+"""A larger table would leave the processor's cache, for values too far back to be worth keeping."""
 
 
 @final
@@ -83,6 +85,8 @@ class Emitter:
         return self._available.get(hash_)
 
     def remember(self, hash_: i64, instruction: Instruction) -> None:
+        if len(self._available) >= _MOST_REMEMBERED:
+            self._available.clear()
         self._available[hash_] = instruction
         self._hashes.append(hash_)
 
