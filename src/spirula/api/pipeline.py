@@ -104,6 +104,7 @@ def _run_steps(
         output.text = print_module(module)
     else:
         output.spirv = write_module(module, options, report)
+        module.drop_code()
 
 
 def _front_end(language: str) -> _FrontEnd:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os.path
-from typing import final
+import os
+from stat import S_ISREG
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -12,6 +13,8 @@ from spirula.source import limits
 from spirula.source.files import END_OF_TEXT, normalize
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol
+
+_FOR_READING: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 @final
@@ -35,7 +38,9 @@ class Headers:
     def __init__(self, main: Header, options: Options, report: Report) -> None:
         self._options = options
         self._report = report
-        self._by_path: dict[str, Header | None] = {}
+        self._by_path: dict[str, Header] = {}
+        self._by_name: dict[tuple[str, str], Header | None] = {}
+        self._folders: dict[str, str] = {}
         self._main = main
 
     def find(self, name: str, is_angled: bool, includers: list[str], at: i64) -> Header | None:
@@ -46,38 +51,57 @@ class Headers:
             answer = callback(name, includers[0], is_angled)
             if answer is None:
                 return None
-            return self._known(answer[0]) or self._add(answer[0], answer[1])
-        beside = [os.path.dirname(path) for path in includers]
+            return self._header(answer[0], answer[1], at)
+        beside = [self._folder_of(path) for path in includers]
         folders = self._options.include_dirs
         for folder in folders + beside if is_angled else beside + folders:
-            path = os.path.join(folder, name)
-            header = self._known(path) or self._read(path, at)
+            header = self._in_folder(folder, name, at)
             if header is not None:
                 return header
         return None
 
-    def _known(self, path: str) -> Header | None:
+    def _folder_of(self, path: str) -> str:
+        folder = self._folders.get(path)
+        if folder is None:
+            folder = self._folders[path] = os.path.dirname(path)
+        return folder
+
+    def _in_folder(self, folder: str, name: str, at: i64) -> Header | None:
+        if (folder, name) not in self._by_name:
+            path = os.path.join(folder, name)
+            self._by_name[folder, name] = self._header(path, None, at)
+        return self._by_name[folder, name]
+
+    def _header(self, path: str, source: str | bytes | None, at: i64) -> Header | None:
+        """The file at `path`, which is read unless it is known or its `source` is given."""
         if not self._by_path:
             self._by_path[os.path.normpath(self._main.path)] = self._main
-        return self._by_path.get(os.path.normpath(path))
-
-    def _add(self, path: str, source: str | bytes) -> Header:
-        header = Header(path, normalize(source) + END_OF_TEXT)
-        self._by_path[os.path.normpath(path)] = header
+        key = os.path.normpath(path)
+        header = self._by_path.get(key)
+        if header is None:
+            if source is None:
+                reader = self._options.file_reader
+                source = self._read(path, at) if reader is None else reader(path)
+            if source is not None:
+                header = self._by_path[key] = Header(path, normalize(source) + END_OF_TEXT)
         return header
 
-    def _read(self, path: str, at: i64) -> Header | None:
-        reader = self._options.file_reader
-        if reader is not None:
-            data = reader(path)
-            return None if data is None else self._add(path, data)
-        if not os.path.isfile(path):
-            return None
+    def _read(self, path: str, at: i64) -> bytes | None:
+        """`None` for anything but a regular file. A file object would double the cost."""
         try:
-            with open(path, "rb", buffering=0) as file:
-                if os.fstat(file.fileno()).st_size > limits.SOURCE_BYTES:
-                    too_much_source(self._report, at)
-                return self._add(path, file.readall())
+            status = os.stat(path)
+        except (OSError, ValueError):
+            return None
+        if not S_ISREG(status.st_mode):
+            return None
+        if status.st_size > limits.SOURCE_BYTES:
+            too_much_source(self._report, at)
+        try:
+            descriptor = os.open(path, _FOR_READING)
+            try:
+                return os.read(descriptor, status.st_size)
+            finally:
+                os.close(descriptor)
         except OSError as error:
             self._report.fatal(at, f"cannot read '{path}': {error.strerror}")
 

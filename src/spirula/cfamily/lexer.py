@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
+from spirula.cfamily.tokens import TokenBuffer
 from spirula.source.files import END_OF_TEXT, SourceFile
 from spirula.source.report import Report
 from spirula.source.symbols import SymbolTable, mix
@@ -61,87 +62,100 @@ class Lexer:
         """While set, the end of the line is an END token."""
         self._symbols = symbols
         self._report = report
+        self._next_comment: i64 = -1
 
     def position(self) -> i64:
         return self.file.base + self.offset
 
     def next(self) -> i64:
+        return self.scan(None)
+
+    def scan(self, output: TokenBuffer | None) -> i64:
+        """The next token. With an `output`, the next that the preprocessor has to look at: those
+        before it go straight there. Most of a shader takes this one loop, and no call.
+        """
         data = self.data
         classes = _CLASSES
+        operators = _OPERATORS
+        symbols = self._symbols
+        base = self.file.base
         index = self.offset
         starts_line = index == 0
         flags: i64 = 0
         while True:
+            start = index
             byte: i64 = data[index]
             class_: i64 = classes[byte]
+            index += 1
             if class_ == _BLANK:
-                index += 1
-            elif class_ >= _LETTER:
-                break
+                flags = tk.SPACED
+                continue
+            is_plain = True
+            if class_ == _LETTER:
+                hash_ = byte
+                following: i64 = data[index]
+                while classes[following] >= _LETTER:
+                    hash_ = mix(hash_, following)
+                    index += 1
+                    following = data[index]
+                symbol = symbols.intern(data, start, index, hash_)
+                token = symbol.index << tk.PAYLOAD_SHIFT | symbol.kind
+                is_plain = symbol.macro is None and symbol.kind != tk.PREDEFINED
             elif byte == ord("\n"):
-                if self.in_directive or index >= self.file.size:
-                    self.offset = index
-                    return (self.file.base + index) << tk.POSITION_SHIFT
+                if self.in_directive or start >= self.file.size:
+                    self.offset = start
+                    return (base + start) << tk.POSITION_SHIFT
                 starts_line = True
+                flags = tk.SPACED
+                continue
+            elif class_ == _PUNCTUATION and byte != ord("."):
+                following = data[index]
+                if byte == ord("/") and (following == ord("/") or following == ord("*")):
+                    index = self._after_comment(start)
+                    flags = tk.SPACED
+                    continue
+                token = operators[byte]
+                longer: i64 = operators[token << 8 | following]
+                while longer != 0:
+                    token = longer
+                    index += 1
+                    following = data[index]
+                    longer = operators[token << 8 | following]
+                is_plain = byte != ord("#")
+            elif byte == ord("\\") and self._splices(start):
                 index += 1
-            elif byte == ord("/") and (data[index + 1] == ord("/") or data[index + 1] == ord("*")):
-                index = self._after_comment(index)
-            elif byte == ord("\\") and self._splices(index):
-                index += 2
                 continue
             else:
-                break
-            flags = tk.SPACED
-        token = self._scan(data, index)
-        if data[self.offset] == ord("\\"):
-            token = self._scan_across_lines(index)
-        if byte == ord("#") and starts_line and token == tk.HASH and not self.in_directive:
-            token = tk.DIRECTIVE
-        return (self.file.base + index) << tk.POSITION_SHIFT | token | flags
+                token = self._scan_other(data, start)
+                index = self.offset
+                following = data[index]
+                is_plain = token & tk.KIND_MASK != tk.STRAY
+            if following == ord("\\") and self._splices(index):
+                self.offset = index
+                token = self._scan_across_lines(start)
+                index = self.offset
+                is_plain = False
+            if output is None or not is_plain:
+                self.offset = index
+                if token == tk.HASH and starts_line and not self.in_directive:
+                    token = tk.DIRECTIVE
+                return (base + start) << tk.POSITION_SHIFT | token | flags
+            output.push((base + start) << tk.POSITION_SHIFT | token | flags)
+            starts_line = False
+            flags = 0
 
     def whole_token(self, text: bytes) -> i64:
         """The one token that `text` spells, with no position, or END if there is none."""
-        offset = self.offset
-        token = self._scan(text + END_OF_TEXT, 0)
-        is_whole = self.offset == len(text)
-        self.offset = offset
-        return token if is_whole else tk.END
+        if text.startswith((b"//", b"/*")):
+            return tk.END
+        token, length = self._first_token(text)
+        return token if length == len(text) else tk.END
 
-    def _scan(self, data: bytes, start: i64) -> i64:
-        """The kind and payload of the token at `data[start]`. Leaves `offset` at its end."""
-        classes = _CLASSES
-        byte: i64 = data[start]
-        class_: i64 = classes[byte]
-        index = start + 1
-        if class_ == _LETTER:
-            hash_ = byte
-            byte = data[index]
-            while classes[byte] >= _LETTER:
-                hash_ = mix(hash_, byte)
-                index += 1
-                byte = data[index]
-            self.offset = index
-            symbol = self._symbols.intern(data, start, index, hash_)
-            return symbol.index << tk.PAYLOAD_SHIFT | symbol.kind
-        if class_ == _PUNCTUATION:
-            if byte == ord("."):
-                if classes[data[index]] == _DIGIT:
-                    return self._scan_number(data, start)
-                if data[index] == ord(".") and data[index + 1] == ord("."):
-                    self.offset = index + 2
-                    return tk.ELLIPSIS
-            operators = _OPERATORS
-            kind: i64 = operators[byte]
-            longer: i64 = operators[kind << 8 | data[index]]
-            while longer != 0:
-                kind = longer
-                index += 1
-                longer = operators[kind << 8 | data[index]]
-            self.offset = index
-            return kind
-        if class_ == _DIGIT:
-            return self._scan_number(data, start)
-        return self._scan_other(data, start)
+    def _first_token(self, text: bytes) -> tuple[i64, i64]:
+        """The kind and payload of the token that starts `text`, and its length."""
+        lexer = Lexer(SourceFile("", text + END_OF_TEXT, 0), self._symbols, self._report)
+        lexer.in_directive = True
+        return lexer.next(), lexer.offset
 
     def _scan_number(self, data: bytes, start: i64) -> i64:
         classes = _CLASSES
@@ -163,7 +177,14 @@ class Lexer:
         return self._interned(tk.NUMBER, data, start, index)
 
     def _scan_other(self, data: bytes, start: i64) -> i64:
+        """Any token but a word or an operator. Leaves `offset` at its end."""
         byte: i64 = data[start]
+        if _CLASSES[byte] == _DIGIT or (byte == ord(".") and _CLASSES[data[start + 1]] == _DIGIT):
+            return self._scan_number(data, start)
+        if byte == ord("."):
+            is_ellipsis = data[start + 1] == ord(".") and data[start + 2] == ord(".")
+            self.offset = start + (3 if is_ellipsis else 1)
+            return tk.ELLIPSIS if is_ellipsis else tk.DOT
         if byte == ord('"') or byte == ord("'"):
             end = _after_quotes(data, start)
             if end > start + 1:
@@ -201,8 +222,10 @@ class Lexer:
             text.append(data[index])
             index += 1
             ends.append(index)
-        token = self._scan(bytes(text) + END_OF_TEXT, 0)
-        self.offset = ends[self.offset - 1]
+        if text.startswith((b"//", b"/*")):
+            return tk.SLASH
+        token, length = self._first_token(bytes(text))
+        self.offset = ends[length - 1]
         return token
 
     def _splices(self, backslash: i64) -> bool:
@@ -260,6 +283,7 @@ class Lexer:
         data = self.data
         classes = _CLASSES
         while True:
+            self._skip_plain_lines()
             self.skip_line()
             index = self.offset + 1
             if index > self.file.size:
@@ -275,6 +299,17 @@ class Lexer:
                 self.offset = index + 1
                 return True
             self.offset = index
+
+    def _skip_plain_lines(self) -> None:
+        """Go to the end of the line before the next one with a `#` or a `/*`, if that is later."""
+        data = self.data
+        offset = self.offset
+        if self._next_comment < offset:
+            self._next_comment = _find(data, b"/*", offset)
+        index = min(_find(data, b"#", offset), self._next_comment)
+        while index > offset and (data[index] != ord("\n") or data[index - 1] == ord("\\")):
+            index -= 1
+        self.offset = max(index, offset)
 
     def header_name(self) -> str:
         """`"name"` or `<name>`, in which a backslash escapes nothing; or "" if neither is next."""
@@ -298,6 +333,12 @@ def _continues_number(data: bytes, start: i64, index: i64) -> bool:
     if byte == ord("+") or byte == ord("-"):
         return data[index - 1] | 0x20 == ord("e") and data[start + 1] | 0x20 != ord("x")
     return byte == ord("#") and data[index - 1] == ord(".") and data[index + 1] == ord("I")
+
+
+def _find(data: bytes, wanted: bytes, start: i64) -> i64:
+    """Where `wanted` next is, or else the line break that closes the file."""
+    index: i64 = data.find(wanted, start)
+    return index if index >= 0 else len(data) - len(END_OF_TEXT)
 
 
 def _line_end(data: bytes, start: i64) -> i64:

@@ -16,6 +16,7 @@ _NUMBER: Final = (
     r"(?P<integer>0b[01]+|\d+(?![\d.e]))(?P<suffix>.*)"
     r"|(?P<float>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?P<infinity>#inf)?(?P<float_suffix>.*)"
 )
+_ESCAPE: Final = r"(?s)\\(x[\da-fA-F]{1,2}|[0-7]{1,3}|.)"
 _ESCAPES: Final = dict(zip("abfnrtv\n", [*"\a\b\f\n\r\t\v", ""], strict=True))
 
 
@@ -86,7 +87,7 @@ def unquote(spelling: str) -> str:
     text = spelling[1:-1]
     if "\\" not in text:
         return text
-    return re.sub(r"(?s)\\(x[\da-fA-F]{1,2}|[0-7]{1,3}|.)", _unescape, text)
+    return re.sub(_ESCAPE, _unescape, text)
 
 
 def _unescape(escape: re.Match[str]) -> str:
@@ -94,6 +95,11 @@ def _unescape(escape: re.Match[str]) -> str:
     if code[0] in "01234567":
         return chr(int(code, 8))
     return chr(int(code[1:], 16)) if code[1:] else _ESCAPES.get(code, code)
+
+
+def has_empty_escape(spelling: str) -> bool:
+    """Whether a `\\x` in a string has no digits after it."""
+    return "\\x" in spelling and "x" in re.findall(_ESCAPE, spelling)
 
 
 def quote(text: str) -> str:

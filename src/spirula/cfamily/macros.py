@@ -26,6 +26,7 @@ NO_PARAMETERS: Final[list[Symbol]] = []
 
 _NO_TOKENS: Final = vec[i64]()
 _NOT_YET: Final = -1
+_MOST_EXPECTED: Final = 1 << 16
 _FLAGS_AND_POSITION: Final = tk.POSITION_LIMIT << tk.POSITION_SHIFT | tk.SPACED
 
 
@@ -65,7 +66,7 @@ class Expander:
         self.report = report
         self.symbols = rules.symbols.symbols
         self.lexer = Lexer(file, rules.symbols, report)
-        self.output = TokenBuffer()
+        self.output = TokenBuffer(min(file.size // 3, _MOST_EXPECTED))
         """The result. Expansions are put together past its end."""
         self.file_number = 0
         self._pending = TokenBuffer()
@@ -90,8 +91,13 @@ class Expander:
             macro = self.symbols[token >> tk.PAYLOAD_SHIFT].macro
             if isinstance(macro, Macro):
                 macro.is_active = False
-        token = self.lexer.next()
-        return self._predefine(token) if token & tk.KIND_MASK == tk.PREDEFINED else token
+        return self._predefined(self.lexer.next())
+
+    def next_of_interest(self) -> i64:
+        """As `next_expanded`, but tokens that need nothing done may go to `output` unseen."""
+        if self._pending.size == 0:
+            self._pending.push(self._predefined(self.lexer.scan(self.output)))
+        return self.next_expanded()
 
     def next_expanded(self) -> i64:
         while True:
@@ -131,7 +137,10 @@ class Expander:
             return True
         return self._joined(self._body(one)) == self._joined(self._body(other))
 
-    def _predefine(self, token: i64) -> i64:
+    def _predefined(self, token: i64) -> i64:
+        """The token, after defining its macro if that is one of the language's own."""
+        if token & tk.KIND_MASK != tk.PREDEFINED:
+            return token
         symbol = self.symbol_of(token)
         if symbol.kind == tk.PREDEFINED:
             symbol.kind = tk.IDENTIFIER
@@ -152,10 +161,7 @@ class Expander:
 
     def _respelt(self, token: i64, text: str) -> i64:
         """The token spelt `text`, in the place of `token`; END if it is not one token."""
-        made = self.lexer.whole_token(text.encode())
-        if made & tk.KIND_MASK == tk.PREDEFINED:
-            made = self._predefine(made)
-        return token & _FLAGS_AND_POSITION | made
+        return token & _FLAGS_AND_POSITION | self._predefined(self.lexer.whole_token(text.encode()))
 
     def _body(self, macro: Macro) -> vec[i64]:
         if not macro.is_scanned:
@@ -176,8 +182,7 @@ class Expander:
             if kind == tk.PASTE:
                 macro.is_verbatim = False
             elif kind >= tk.IDENTIFIER:
-                if kind == tk.PREDEFINED:
-                    token = self._predefine(token)
+                token = self._predefined(token)
                 number = _index_of(self.symbol_of(token), macro.parameters)
                 if number >= 0:
                     macro.is_verbatim = False

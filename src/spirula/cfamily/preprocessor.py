@@ -88,7 +88,7 @@ class _Preprocessor(Expander):
         output = self.output
         self._read_options_after_version()
         while True:
-            token = self.next_expanded()
+            token = self.next_of_interest()
             kind = token & tk.KIND_MASK
             if kind > tk.STRAY:
                 output.push(token)

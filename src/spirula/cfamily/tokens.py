@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from spirula.source.symbols import Symbol
@@ -178,14 +178,16 @@ def spell(token: i64, symbols: list[Symbol]) -> str:
 class TokenBuffer:
     """A stack of tokens. Lowering `size` drops the top ones."""
 
-    def __init__(self) -> None:
-        self.items = vec[i64]()
+    def __init__(self, expected: i64 = 0) -> None:
+        self.items = vec[i64]([0] * expected)
         self.size: i64 = 0
 
     def push(self, token: i64) -> None:
         size = self.size
-        if size < len(self.items):
-            self.items[size] = token
-        else:
-            self.items = append(self.items, token)
+        if size == len(self.items):
+            self._grow()
+        self.items[size] = token
         self.size = size + 1
+
+    def _grow(self) -> None:
+        self.items = extend(self.items, vec[i64]([0] * (self.size + 32)))

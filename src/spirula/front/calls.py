@@ -22,6 +22,8 @@ class CallGraph:
 
     def check(self, roots: list[Function], undefined: list[Function], report: Report) -> None:
         """Report recursion, and calls of functions with no body, as far as `roots` reach."""
+        if not self._calls:
+            return
         bodiless = set(undefined)
         is_open: dict[Function, bool] = {}
         for root in roots:

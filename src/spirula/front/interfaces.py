@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import extend, vec
 from mypy_extensions import i64
 
 from spirula.ir import codes
@@ -77,44 +78,46 @@ class Locations:
     """Which components of one side of a stage's interface are taken."""
 
     def __init__(self) -> None:
-        self._components: dict[int, int] = {}
-        self._kinds: dict[int, tuple[bool, int, int]] = {}
+        # By location, both indices of blending in turn: what it holds, above a bit for each
+        # component that is taken.
+        self._slots = vec[i64]([0] * 32)
 
     def claim(self, type_: Type, annotations: Annotations) -> str:
         """Take the place that `annotations` name. Returns what is wrong with that, if anything."""
         location = annotations.location
         if location + location_count(type_) > MOST_LOCATIONS:
             return f"locations must be less than {MOST_LOCATIONS}"
-        if annotations.index > 0:
-            location += MOST_LOCATIONS
+        slot: i64 = 2 * location + i64(annotations.index > 0)
         interpolation = annotations.qualifiers & _INTERPOLATION
-        return self._claim(type_, location, max(annotations.component, 0), interpolation)
+        return self._claim(type_, slot, max(annotations.component, 0), interpolation)
 
     def first_free(self, count: int, start: int = 0) -> int:
         """The lowest run of `count` untouched locations."""
         location = start
-        while location - start < min(count, MOST_LOCATIONS):
+        while location - start < count and 2 * location < len(self._slots):
             location += 1
-            if location - 1 in self._components:
+            if self._slots[2 * location - 2] != 0:
                 start = location
         return start
 
-    def _claim(self, type_: Type, location: int, component: int, interpolation: int) -> str:
+    def _claim(self, type_: Type, slot: i64, component: i64, interpolation: i64) -> str:
         if type_.kind >= MATRIX and type_.kind <= STRUCT and not is_vector_like(type_):
             for index in range(type_.count):
-                if fault := self._claim(type_.part(index), location, component, interpolation):
+                if fault := self._claim(type_.part(index), slot, component, interpolation):
                     return fault
-                location += location_count(type_.part(index))
+                slot += 2 * location_count(type_.part(index))
             return ""
-        wanted = ((1 << component_count(type_)) - 1) << component
+        content = (interpolation << 8 | type_.width | i64(type_.family == FLOAT)) << 4
+        wanted: i64 = ((1 << component_count(type_)) - 1) << component
         while wanted:
-            taken = self._components.get(location, 0)
-            if taken & wanted & _WHOLE_LOCATION:
-                return f"location {location % MOST_LOCATIONS} is already in use"
-            kind = (type_.family == FLOAT, int(type_.width), interpolation)
-            if self._kinds.setdefault(location, kind) != kind:
-                return f"location {location % MOST_LOCATIONS} holds another type or interpolation"
-            self._components[location] = taken | wanted & _WHOLE_LOCATION
+            if slot >= len(self._slots):
+                self._slots = extend(self._slots, vec[i64]([0] * (slot + 2 & ~1)))
+            held = self._slots[slot]
+            if held & wanted & _WHOLE_LOCATION:
+                return f"location {slot // 2} is already in use"
+            if held != 0 and held & ~_WHOLE_LOCATION != content:
+                return f"location {slot // 2} holds another type or interpolation"
+            self._slots[slot] = held | content | wanted & _WHOLE_LOCATION
             wanted >>= 4
-            location += 1
+            slot += 2
         return ""

@@ -221,7 +221,4 @@ class _Parser(StatementParser):
 
 
 def _in_lower_case(symbol: Symbol) -> str:
-    for byte in symbol.spelling:
-        if ord("A") <= byte <= ord("Z"):
-            return symbol.name.lower()
-    return symbol.name
+    return symbol.name if symbol.name.islower() else symbol.name.lower()

@@ -398,7 +398,9 @@ class Builder:
 def storage_of(pointer: Value) -> i64:
     """The storage class that a pointer or a `Reference` points into."""
     type_ = pointer.type
-    return type_.storage if isinstance(type_, Pointer) else codes.STORAGE_PHYSICAL_STORAGE_BUFFER
+    if isinstance(type_, Pointer):
+        return type_.storage
+    return codes.STORAGE_PHYSICAL_STORAGE_BUFFER
 
 
 def _is_native(type_: Type) -> bool:

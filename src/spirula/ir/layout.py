@@ -201,7 +201,7 @@ class Layouts:
                     offset = self.place(part, offset)
             cursor = min(offset + (member.size or part.size), _TOO_LARGE)
             size = max(size, cursor)
-            alignment = max(alignment, member.alignment, part.alignment)
+            alignment = max(alignment, max(member.alignment, part.alignment))
             parts.append(part)
             offsets.append(offset)
         if parts:

@@ -81,6 +81,14 @@ class Module:
         self._layouts.append(layouts)
         return layouts
 
+    def drop_code(self) -> None:
+        """Keep only the interface, which reflection needs: the collector would walk the rest."""
+        self.functions = []
+        self._tables = {}
+        for entry in self.entry_points:
+            entry.function.body = []
+            entry.function.locals = []
+
     def add_global(self, name: str, type_: Type, storage: i64, at: i64 = 0) -> Global:
         variable = Global(name, type_, storage, at)
         self.globals.append(variable)

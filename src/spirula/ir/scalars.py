@@ -6,6 +6,8 @@ import math
 from struct import Struct
 from typing import Final
 
+from librt.strings import BytesWriter, read_f32_le, read_u32_le, write_f32_le
+
 from spirula.ir.types import BOOLEAN, FLOAT, HAS_ABSTRACT, SIGNED, Type
 from spirula.ir.values import Number
 
@@ -14,14 +16,22 @@ _FLOATS: Final = {16: Struct("<e"), 32: Struct("<f"), 64: Struct("<d")}
 
 def round_float(x: float, width: int) -> float:
     """The nearest float of that many bits, or an infinity."""
-    if width == 64 or (width == 32 and -4096.0 < x < 4096.0 and math.floor(x * 256.0) == x * 256.0):
-        return x
+    if width == 32:
+        is_exact = -4096.0 < x < 4096.0 and math.floor(x * 256.0) == x * 256.0
+        return x if is_exact else read_f32_le(_single(x), 0)
     format_ = _FLOATS[width]
     try:
         rounded: float = format_.unpack(format_.pack(x))[0]
     except OverflowError:
         return math.copysign(math.inf, x)
     return rounded
+
+
+def _single(x: float) -> bytes:
+    """Several times quicker than `struct`, for the width that nearly every constant has."""
+    stream = BytesWriter()
+    write_f32_le(stream, x)
+    return stream.getvalue()
 
 
 def wrap(x: int, width: int, signed: bool) -> int:
@@ -60,6 +70,8 @@ def _to_float(x: int) -> float:
 
 def to_bits(x: Number, scalar: Type) -> int:
     width = int(scalar.width)
+    if isinstance(x, float) and width == 32:
+        return int(read_u32_le(_single(x), 0))
     if scalar.family == FLOAT:
         return int.from_bytes(_FLOATS[width].pack(x), "little")
     return int(x) & ((1 << width) - 1)

@@ -80,13 +80,11 @@ def variable(
     cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i64
 ) -> MemoryPlace | None:
     storage = storage_class(gathered)
-    subject = f"{cx.stage} {'input' if storage == codes.STORAGE_INPUT else 'output'}"
-    qualifiers.allow(
-        cx, gathered, allowed_bits(cx, storage), allowed_layouts(cx, storage), f"a {subject}"
-    )
+    subject = "this stage's input" if storage == codes.STORAGE_INPUT else "this stage's output"
+    qualifiers.allow(cx, gathered, allowed_bits(cx, storage), allowed_layouts(cx, storage), subject)
     fault = _unfit_type(cx, storage, type_)
     if fault:
-        cx.report.error(at, f"a {subject} cannot be {fault}")
+        cx.report.error(at, f"{subject} cannot be {fault}")
     check_content(cx, storage, gathered.bits, type_, at)
     place = declare(cx, gathered, type_, name, at)
     if place is not None and isinstance(place.root, Global):

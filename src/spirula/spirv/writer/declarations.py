@@ -17,7 +17,6 @@ from spirula.ir.types import (
     MATRIX,
     REFERENCE,
     SCALAR,
-    SIGNED,
     Image,
     Type,
     is_relaxed,
@@ -37,10 +36,12 @@ from spirula.options import stages
 from spirula.source import limits
 from spirula.spirv.writer import decorations, requirements
 from spirula.spirv.writer.sections import Sections
+from spirula.spirv.writer.tables import ROOT, IdTable
 from spirula.spirv.writer.types import Types
-from spirula.spirv.writer.words import write, write2, write3, write4
+from spirula.spirv.writer.words import begin, put, write, write2, write3, write4
 
 _WORD: Final = 0xFFFF_FFFF
+_SPECIALIZED: Final = codes.OP_SPEC_CONSTANT - codes.OP_CONSTANT
 
 
 @final
@@ -48,9 +49,7 @@ class Declarations(Types):
     def __init__(self, out: Sections) -> None:
         super().__init__(out)
         self.variables: list[Global] = []
-        self._integers: dict[int, int] = {}
-        self._floats: dict[Type, dict[float, int]] = {}
-        self._composites: dict[tuple[int, ...], int] = {}
+        self._scalars = IdTable()
         self._undefined: dict[int, int] = {}
 
     def constant(self, value: Value) -> i64:
@@ -85,61 +84,55 @@ class Declarations(Types):
 
     def _scalar(self, value: Constant) -> i64:
         type_ = value.type
-        number = value.number
-        # A dictionary takes 0.0 and -0.0 for one key, and no NaN for itself.
-        if isinstance(number, float) and (number > 0.0 or number < 0.0):
-            floats = self._floats.get(type_)
-            if floats is None:
-                floats = self._floats[type_] = {}
-            id_ = floats.get(number)
-            if id_ is None:
-                id_ = floats[number] = self._literal(value, False)
-            return id_
-        bits = to_bits(number, type_) if type_.family == FLOAT else value.integer
-        key = bits * 512 + int(type_.index)
-        id_ = self._integers.get(key)
-        if id_ is None:
-            id_ = self._integers[key] = self._literal(value, False)
-        return id_
+        type_id = self.logical(type_)
+        bits = _bits_of(value)
+        if type_.width == 64:
+            node = self.unique.step(self.unique.step(ROOT, codes.OP_CONSTANT), type_id)
+            node = self.unique.step(self.unique.step(node, bits & _WORD), bits >> 32 & _WORD)
+            return self.unique.id_at(node) or self.unique.name(node, self._literal(type_, bits, 0))
+        key = type_id << 32 | i64(bits) & _WORD
+        return self._scalars.get(key) or self._scalars.add(key, self._literal(type_, bits, 0))
 
-    def _literal(self, value: Constant, specialized: bool) -> i64:
-        type_ = value.type
+    def _literal(self, type_: Type, bits: int, shift: i64) -> i64:
+        """`shift` is added to the opcode."""
         type_id = self.logical(type_)
         id_ = self.out.new_id()
         stream = self.out.declarations
-        shift = codes.OP_SPEC_CONSTANT - codes.OP_CONSTANT if specialized else 0
         if type_.family == BOOLEAN:
-            opcode = codes.OP_CONSTANT_TRUE if value.number else codes.OP_CONSTANT_FALSE
+            opcode = codes.OP_CONSTANT_TRUE if bits else codes.OP_CONSTANT_FALSE
             write2(stream, opcode + shift, type_id, id_)
-            return id_
-        # A narrow signed integer fills its word with its sign.
-        bits = value.integer if type_.family == SIGNED else to_bits(value.number, type_)
-        if type_.width == 64:
+        elif type_.width == 64:
             write4(
                 stream, codes.OP_CONSTANT + shift, type_id, id_, bits & _WORD, bits >> 32 & _WORD
             )
         else:
-            write3(stream, codes.OP_CONSTANT + shift, type_id, id_, bits & _WORD)
+            write3(stream, codes.OP_CONSTANT + shift, type_id, id_, i64(bits) & _WORD)
         return id_
 
     def _composite(self, value: Constant) -> i64:
         type_ = value.type
         if type_.kind <= MATRIX and type_.count == 1:
             return self.constant(value.part(0))
-        self.out.check_count(len(value.parts), limits.INSTRUCTION_WORDS - 3, "parts in a constant")
-        words: list[int] = [self.logical(type_), 0]
-        for part in value.parts:
-            words.append(self.constant(part))
-        key = tuple(words)
-        id_ = self._composites.get(key)
-        if id_ is None:
-            id_ = words[1] = self._composites[key] = self.out.new_id()
-            opcode = codes.OP_CONSTANT_COMPOSITE if value.parts else codes.OP_CONSTANT_NULL
-            write(self.out.declarations, opcode, words)
+        parts = value.parts
+        self.out.check_count(len(parts), limits.INSTRUCTION_WORDS - 3, "parts in a constant")
+        opcode = codes.OP_CONSTANT_COMPOSITE if parts else codes.OP_CONSTANT_NULL
+        type_id = self.logical(type_)
+        node = self.unique.step(self.unique.step(ROOT, opcode), type_id)
+        for part in parts:
+            node = self.unique.step(node, self.constant(part))
+        id_ = self.unique.id_at(node)
+        if id_ == 0:
+            id_ = self.unique.name(node, self.out.new_id())
+            stream = self.out.declarations
+            begin(stream, opcode, 2 + len(parts))
+            put(stream, type_id)
+            put(stream, id_)
+            for part in parts:
+                put(stream, part.id)
         return id_
 
     def _spec_constant(self, value: SpecConstant) -> i64:
-        id_ = self._literal(value.default, True)
+        id_ = self._literal(value.type, _bits_of(value.default), _SPECIALIZED)
         self.out.name(id_, value.name)
         self.out.decorate(id_, codes.DECORATION_SPEC_ID, value.spec_id)
         return id_
@@ -234,6 +227,11 @@ class Declarations(Types):
             unique = qualifiers & RESTRICT
             code = codes.DECORATION_RESTRICT_POINTER if unique else codes.DECORATION_ALIASED_POINTER
             self.out.decorate(id_, code)
+
+
+def _bits_of(scalar: Constant) -> int:
+    """An integer stays as it is, so that a narrow signed one fills its word with its sign."""
+    return to_bits(scalar.number, scalar.type) if scalar.type.family == FLOAT else scalar.integer
 
 
 def member_qualifiers(buffer: Global) -> i64:

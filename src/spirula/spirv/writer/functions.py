@@ -58,7 +58,7 @@ class FunctionWriter(Emitter):
         out.check_count(len(function.parameters), limits.PARAMETERS, "parameters")
         out.require_arithmetic(function.result)
         result = self.declared.logical(function.result)
-        signature = self.declared.function(function.result, [p.type for p in function.parameters])
+        signature = self.declared.function(result, function.parameters)
         write4(stream, codes.OP_FUNCTION, result, function.id, function.control, signature)
         out.name(function.id, function.name)
         for parameter in function.parameters:

@@ -42,11 +42,12 @@ from spirula.ir.types import (
     is_relaxed,
     with_scalar,
 )
-from spirula.ir.values import Constant, Value
+from spirula.ir.values import Constant, Parameter, Value
 from spirula.source import limits
 from spirula.spirv.writer import decorations, requirements
 from spirula.spirv.writer.sections import Sections
-from spirula.spirv.writer.words import write, write1, write2, write3
+from spirula.spirv.writer.tables import ROOT, IdTable, Sequences
+from spirula.spirv.writer.words import begin, put, put_all, write1, write2, write3
 
 _NUMERIC_COUNT: Final[i64] = len(NUMERIC_TYPES)
 
@@ -86,8 +87,9 @@ class Types:
         self._logical: dict[Type, int] = {}
         self._physical: dict[Layout, int] = {}
         self._blocks: dict[tuple[Layout, int, int], int] = {}
-        self._pointers: dict[int, int] = {}
-        self._unique: dict[tuple[int, ...], int] = {}
+        self._pointers = IdTable()
+        self.unique = Sequences()
+        """Types and composite constants, by their words."""
         self._references: list[Reference] = []
         """Declared forward, to be defined once no struct is half written."""
         self._open_structs: i64 = 0
@@ -112,15 +114,17 @@ class Types:
     def pointer(self, pointee: i64, storage: i64) -> i64:
         if storage == codes.STORAGE_STORAGE_BUFFER:
             storage = self.buffer_storage
-        key: int = pointee << 13 | storage
+        key = pointee << 13 | storage
         id_ = self._pointers.get(key)
-        if id_ is None:
-            id_ = self._pointers[key] = self.out.new_id()
+        if id_ == 0:
+            id_ = self._pointers.add(key, self.out.new_id())
             write3(self.out.declarations, codes.OP_TYPE_POINTER, id_, storage, pointee)
         return id_
 
-    def function(self, result: Type, parameters: list[Type]) -> i64:
-        ids: list[int] = [self.logical(type_) for type_ in [result, *parameters]]
+    def function(self, result: i64, parameters: list[Parameter]) -> i64:
+        ids: list[int] = [result]
+        for parameter in parameters:
+            ids.append(self.logical(parameter.type))
         return self._once(codes.OP_TYPE_FUNCTION, ids)
 
     def physical(self, layout: Layout) -> i64:
@@ -170,8 +174,8 @@ class Types:
 
     def justify_small_types(self) -> None:
         """Last of all: one that is only converted needs arithmetic too, unless it is stored."""
-        held = set(self.out.capabilities)
         for scalar in self._small:
+            held = set(self.out.capabilities)
             by_width = [
                 needed[scalar.width // 16] for needed in requirements.SMALL_STORAGE.values()
             ]
@@ -183,14 +187,19 @@ class Types:
         image = sampled_image.element
         return isinstance(image, Image) and image.dim == codes.DIM_BUFFER and self.out.version >= 16
 
-    def _once(self, opcode: int, operands: list[int], variant: int = 0) -> i64:
-        key = (opcode, variant, *operands)
-        id_ = self._unique.get(key)
-        if id_ is None:
-            id_ = self._unique[key] = self.out.new_id()
-            write(self.out.declarations, opcode, [id_, *operands])
-            if variant:
-                self.out.decorate(id_, codes.DECORATION_ARRAY_STRIDE, variant)
+    def _once(self, opcode: i64, operands: list[int], stride: i64 = 0) -> i64:
+        node = self.unique.step(self.unique.step(ROOT, opcode), stride)
+        for operand in operands:
+            node = self.unique.step(node, operand)
+        id_ = self.unique.id_at(node)
+        if id_ == 0:
+            id_ = self.unique.name(node, self.out.new_id())
+            stream = self.out.declarations
+            begin(stream, opcode, 1 + len(operands))
+            put(stream, id_)
+            put_all(stream, operands)
+            if stride:
+                self.out.decorate(id_, codes.DECORATION_ARRAY_STRIDE, stride)
         return id_
 
     def _declare_numeric(self, type_: Type) -> i64:
@@ -338,7 +347,9 @@ class Types:
             out.at = struct.at
             out.check_count(len(members), limits.STRUCT_MEMBERS, "members in a struct")
         id_ = out.new_id()
-        write(out.declarations, codes.OP_TYPE_STRUCT, [id_, *members])
+        begin(out.declarations, codes.OP_TYPE_STRUCT, 1 + len(members))
+        put(out.declarations, id_)
+        put_all(out.declarations, members)
         out.name(id_, struct.name)
         self._open_structs -= 1
         return id_

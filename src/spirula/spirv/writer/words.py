@@ -14,6 +14,11 @@ def put(stream: BytesWriter, word: i64) -> None:
     write_u32_le(stream, u32(word))
 
 
+def put_all(stream: BytesWriter, words: list[int]) -> None:
+    for word in words:
+        put(stream, word)
+
+
 def begin(stream: BytesWriter, opcode: i64, operands: i64) -> None:
     """Start an instruction. That many words must follow."""
     write_u32_le(stream, u32((operands + 1) << 16 | opcode))
@@ -47,8 +52,7 @@ def write4(stream: BytesWriter, opcode: i64, a: i64, b: i64, c: i64, d: i64) -> 
 
 def write(stream: BytesWriter, opcode: i64, operands: list[int]) -> None:
     begin(stream, opcode, len(operands))
-    for operand in operands:
-        put(stream, operand)
+    put_all(stream, operands)
 
 
 def text_words(text: bytes) -> i64:
@@ -64,8 +68,7 @@ def write_text(stream: BytesWriter, opcode: i64, operands: list[int], text: str)
     """An instruction that ends in a string."""
     data = text.encode().replace(b"\0", b" ")
     begin(stream, opcode, len(operands) + text_words(data))
-    for operand in operands:
-        put(stream, operand)
+    put_all(stream, operands)
     put_text(stream, data)
 
 
