@@ -23,9 +23,14 @@ END_OF_TEXT: Final = b"\n\0"
 
 def normalize(source: str | bytes) -> bytes:
     """Text as UTF-8 with no byte-order mark and `\\n` line ends. Undecodable bytes are U+FFFD."""
-    saved = source.encode("utf-8", "replace") if isinstance(source, str) else source
-    text: str = webencodings.decode(saved, webencodings.UTF8)[0]
-    return text.encode().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text: str = (
+        source.removeprefix("\ufeff")
+        if isinstance(source, str)
+        else webencodings.decode(source, webencodings.UTF8)[0]
+    )
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode("utf-8", "replace")
 
 
 @final

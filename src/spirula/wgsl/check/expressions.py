@@ -139,7 +139,7 @@ def type_of(cx: Checker, name: Name) -> Type:
 def template_argument(cx: Checker, node: Expression) -> Argument:
     if isinstance(node, Name):
         entity = look_up(cx, node, "name")
-        if isinstance(entity, Type | Generator):
+        if isinstance(entity, (Type, Generator)):
             return type_of(cx, node)
         if isinstance(entity, Enumerant) and node.template is None:
             return entity

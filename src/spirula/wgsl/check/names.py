@@ -52,9 +52,9 @@ def _unknown(cx: Checker, name: Name, what: str) -> Value:
 def misused(cx: Checker, name: Name, entity: object, wanted: str) -> Value:
     if entity is POISONED:
         return POISONED
-    if isinstance(entity, Type | Generator):
+    if isinstance(entity, (Type, Generator)):
         kind = "a type"
-    elif isinstance(entity, Routine | Builtin | Generic) or entity is BITCAST:
+    elif isinstance(entity, (Routine, Builtin, Generic)) or entity is BITCAST:
         kind = "a function"
     else:
         kind = "a value" if isinstance(entity, Value) else "an enumerant"

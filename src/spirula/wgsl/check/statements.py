@@ -134,7 +134,7 @@ def _refuse_target(cx: Checker, node: Assignment, target: Value, place: MemoryPl
     if target.type is POISON:
         return
     root = node.target
-    while isinstance(root, Member | Index):
+    while isinstance(root, (Member, Index)):
         root = root.base
     if place is not None and not place.qualifiers & READ_ONLY:
         cx.mismatch(node.at, "{} cannot be assigned as a whole", place.type)

@@ -82,7 +82,7 @@ class Lexer:
     def scan(self) -> vec[i64]:
         """Every token of the file, and then `END` at the position of the last."""
         data, classes, symbols, base = self._data, _CLASSES, self.symbols, self._base
-        tokens = vec[i64]()
+        tokens = vec[i64](capacity=self._size // 4)
         candidates = vec[i64]()  # Each is a depth of brackets and the index of a token.
         depth: i64 = 0
         kind: i64 = t.END

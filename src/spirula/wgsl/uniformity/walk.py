@@ -304,7 +304,7 @@ class Walk:
             return self._pointers.get(node.binding) or _View(node.binding, UNIFORM, True)
         if isinstance(node, Unary):
             return self._view(node.operand)
-        assert isinstance(node, Member | Index)
+        assert isinstance(node, (Member, Index))
         whole = self._view(node.base)
         index = self._value(node.index) if isinstance(node, Index) else UNIFORM
         return _View(whole.root, self.graph.join(whole.address, index), False)
