@@ -50,7 +50,7 @@ def _summarize(walk: Walk, report: Report) -> Summary:
         for demand in walk.demands:
             if demand.severity != severity:
                 continue
-            for leaf in graph.leaves(demand.node, seen, {}):
+            for leaf in graph.leaves(demand.node, seen, set()):
                 if leaf >= graph.inputs:
                     _report(demand, graph.origin(leaf), report)
                     break

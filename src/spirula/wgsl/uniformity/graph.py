@@ -15,6 +15,8 @@ ENTRY: Final[i64] = 1
 """Control flow on entry. Two nodes a parameter follow: its value, and what it points to."""
 
 RESULT: Final = -1
+SHARED: Final = -2
+"""No output of the function, but something that several outputs depend on."""
 
 _LEAF: Final[i64] = -1
 
@@ -29,13 +31,13 @@ def parameter_node(index: i64) -> i64:
 class Dependence:
     """What one output of a function depends on.
 
-    The outputs are listed in an order, and `sources` counts through the function's inputs and then
-    its earlier outputs. So a chain of pointer parameters, each set from the last, stays linear.
+    `sources` counts through the function's inputs and then the dependences before this one, so
+    that many pointer parameters which depend on one another cost no more than their number.
     """
 
     def __init__(self, output: int) -> None:
         self.output = output
-        """The position of a pointer parameter, or `RESULT`."""
+        """The position of a pointer parameter, `RESULT` or `SHARED`."""
         self.sources: list[int] = []
         self.varying_at: i64 = NOWHERE
 
@@ -69,7 +71,7 @@ class Graph:
         self._edges = append(append(self._edges, first), second)
         return len(self._edges) // 2 - 1
 
-    def leaves(self, start: i64, seen: set[int], stops: dict[int, int]) -> list[int]:
+    def leaves(self, start: i64, seen: set[int], stops: set[int]) -> list[int]:
         """The leaves and `stops` that `start` depends on, through nodes that are not `seen` yet."""
         found: list[int] = []
         pending: list[int] = [start]
@@ -87,17 +89,34 @@ class Graph:
     def dependences(self, outputs: dict[int, int]) -> list[Dependence]:
         """`outputs` has the node of each output."""
         dependences: list[Dependence] = []
-        earlier: dict[int, int] = {}
-        for node, output in sorted([(node, output) for output, node in outputs.items()]):
+        steps = [(node, output) for output, node in outputs.items()]
+        if len(steps) > 1:
+            steps += [(node, SHARED) for node in self._shared(outputs)[: len(steps)]]
+        places: dict[int, int] = {}
+        earlier: set[int] = set()
+        for node, output in sorted(steps):
             dependence = Dependence(output)
             for leaf in self.leaves(node, set(), earlier):
                 if leaf < self.inputs or leaf in earlier:
-                    dependence.sources.append(earlier.get(leaf, leaf))
+                    dependence.sources.append(places.get(leaf, leaf))
                 else:
                     dependence.varying_at = self.origin(leaf)
-            earlier[node] = self.inputs + len(dependences)
+            earlier.add(node)
+            places[node] = self.inputs + len(dependences)
             dependences.append(dependence)
         return dependences
+
+    def _shared(self, outputs: dict[int, int]) -> list[int]:
+        """The nodes at which the way from one output runs into that from another."""
+        reached: set[int] = set()
+        shared: set[int] = set()
+        for node in outputs.values():
+            seen: set[int] = set()
+            for end in self.leaves(node, seen, reached):
+                if self._edges[2 * end] != _LEAF:
+                    shared.add(end)
+            reached.update(seen)
+        return sorted(shared)
 
     def apply(self, dependence: Dependence, sources: list[int]) -> i64:
         """The caller's node for an output, which joins its nodes for the `sources`."""

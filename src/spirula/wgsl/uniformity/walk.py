@@ -43,6 +43,7 @@ from spirula.wgsl.uniformity import traits
 from spirula.wgsl.uniformity.graph import (
     ENTRY,
     RESULT,
+    SHARED,
     UNIFORM,
     Graph,
     Values,
@@ -364,6 +365,6 @@ class Walk:
             output = graph.apply(dependence, inputs)
             if dependence.output == RESULT:
                 result = output
-            else:
+            elif dependence.output != SHARED:
                 self._store(views[dependence.output], graph.join(output, self._flow))
         return result
