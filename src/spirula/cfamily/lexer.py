@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.strings import read_i64_le
 from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
@@ -18,6 +19,8 @@ _PUNCTUATION: Final = 2
 _LETTER: Final = 3
 _DIGIT: Final = 4
 
+_EACH_BYTE: Final[i64] = 0x0101_0101_0101_0101
+_LOW_BITS: Final[i64] = 0x7F7F_7F7F_7F7F_7F7F
 _LONGEST_OPERATOR: Final = 3
 _UNDECODABLE: Final = "\ufffd".encode()
 
@@ -62,7 +65,6 @@ class Lexer:
         """While set, the end of the line is an END token."""
         self._symbols = symbols
         self._report = report
-        self._next_comment: i64 = -1
 
     def position(self) -> i64:
         return self.file.base + self.offset
@@ -304,9 +306,9 @@ class Lexer:
         """Go to the end of the line before the next one with a `#` or a `/*`, if that is later."""
         data = self.data
         offset = self.offset
-        if self._next_comment < offset:
-            self._next_comment = _find(data, b"/*", offset)
-        index = min(_find(data, b"#", offset), self._next_comment)
+        index = _find_either(data, offset, ord("#"), ord("*"))
+        while data[index] == ord("*") and data[index - 1] != ord("/"):
+            index = _find_either(data, index + 1, ord("#"), ord("*"))
         while index > offset and (data[index] != ord("\n") or data[index - 1] == ord("\\")):
             index -= 1
         self.offset = max(index, offset)
@@ -335,17 +337,31 @@ def _continues_number(data: bytes, start: i64, index: i64) -> bool:
     return byte == ord("#") and data[index - 1] == ord(".") and data[index + 1] == ord("I")
 
 
-def _find(data: bytes, wanted: bytes, start: i64) -> i64:
-    """Where `wanted` next is, or else the line break that closes the file."""
-    index: i64 = data.find(wanted, start)
-    return index if index >= 0 else len(data) - len(END_OF_TEXT)
+def _find_either(data: bytes, start: i64, one: i64, other: i64) -> i64:
+    """Where the next of two ASCII bytes is, or else the line break that closes the file.
+
+    It tests eight bytes at once: after the exclusive or, only a byte that matched can borrow.
+    """
+    end: i64 = len(data) - len(END_OF_TEXT)
+    ones, others = one * _EACH_BYTE, other * _EACH_BYTE
+    index = start
+    while index < end:
+        if index + 8 <= end:
+            word = read_i64_le(data, index) & _LOW_BITS
+            if ((word ^ ones) - _EACH_BYTE | (word ^ others) - _EACH_BYTE) & ~_LOW_BITS == 0:
+                index += 8
+                continue
+        stop = min(index + 8, end)
+        while index < stop:
+            byte: i64 = data[index]
+            if byte in (one, other):
+                return index
+            index += 1
+    return end
 
 
 def _line_end(data: bytes, start: i64) -> i64:
-    index = start
-    while data[index] != ord("\n"):
-        index += 1
-    return index
+    return _find_either(data, start, ord("\n"), ord("\n"))
 
 
 def _after_quotes(data: bytes, start: i64) -> i64:

@@ -139,6 +139,10 @@ class Builder:
         """An operation whose result has the type of `a`. Matrices go by columns."""
         if a.known == AT_RUN_TIME and a.type.kind != MATRIX:
             return self.emit(op, a.type, [a, b])
+        if isinstance(a, Constant) and isinstance(b, Constant) and a.type.kind == SCALAR:
+            folded = folding.fold_scalars(op, a, b)
+            if folded is not None:
+                return folded
         return self.each(op, a.type, [a, b])
 
     def compare(self, op: Op, a: Value, b: Value) -> Value:

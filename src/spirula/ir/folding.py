@@ -73,6 +73,14 @@ def fold(op: Op, type_: Type, args: list[Constant], literal: i64 = 0) -> Constan
         return constant(type_, math.nan) if type_.kind <= MATRIX else None
 
 
+def fold_scalars(op: Op, a: Constant, b: Constant) -> Constant | None:
+    """The commonest case of `fold`, with none of its lists: sizes and offsets in integers."""
+    x, y = a.number, b.number
+    if op.fold is None or not isinstance(x, int) or not isinstance(y, int):
+        return None
+    return Constant(a.type, coerce(op.fold(x, y), a.type))
+
+
 def _composite(op: Op, type_: Type, args: list[Constant], literal: i64) -> Constant | None:
     if op is ops.EXTRACT:
         return args[0].part(literal)
