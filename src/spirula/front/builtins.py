@@ -156,15 +156,14 @@ class Table:
             builtin = self._expanded.setdefault(name, Builtin(name, overloads))
         return builtin
 
+    def instance(self, row: Row, scalars: dict[str, Type], sizes: dict[str, int]) -> Overload:
+        """One overload of a row, for a language that deduces the variables from a call."""
+        patterns, modes = _read_signature(row)
+        types = [pattern.instance(scalars, self._types, sizes) for pattern in patterns]
+        return Overload(row, types[:-1], modes, types[-1])
+
     def _expand(self, row: Row) -> list[Overload]:
-        written, result = row.signature[1:].split(") -> ")
-        patterns: list[_Pattern] = []
-        modes: list[int] = []
-        for parameter in written.split(", ") if written else []:
-            mode, _, text = parameter.rpartition(" ")
-            modes.append(MODE_WORDS[mode] if mode else IN)
-            patterns.append(_Pattern(text))
-        patterns.append(_Pattern(result))
+        patterns, modes = _read_signature(row)
         overloads: list[Overload] = []
         for scalars in self._scalar_choices(row):
             for sizes in _size_choices(row, patterns):
@@ -197,6 +196,18 @@ class _Pattern:
             return base
         size = _side(self.sides[0], sizes)
         return base.shapes[-size if size <= 0 else 0 if size == 1 else size]
+
+
+def _read_signature(row: Row) -> tuple[list[_Pattern], list[int]]:
+    """The parameters and then the result; and the parameters' modes."""
+    written, result = row.signature[1:].split(") -> ")
+    patterns: list[_Pattern] = []
+    modes: list[int] = []
+    for parameter in written.split(", ") if written else []:
+        mode, _, text = parameter.rpartition(" ")
+        modes.append(MODE_WORDS[mode] if mode else IN)
+        patterns.append(_Pattern(text))
+    return [*patterns, _Pattern(result)], modes
 
 
 def _side(text: str, sizes: dict[str, int]) -> int:
