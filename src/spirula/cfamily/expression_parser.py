@@ -16,7 +16,8 @@ from spirula.source.report import Report
 class ExpressionParser(TokenReader):
     def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
         super().__init__(preprocessed, report)
-        self.depth: i64 = -1
+        self.depth: i64 = -2
+        """A statement's own expression and the right side of its `=` are in no bracket."""
         self.operator_depth: i64 = 0
 
     # What a language may change.
@@ -153,6 +154,8 @@ class ExpressionParser(TokenReader):
         at = self.at()
         parts: list[str] = []
         while self.kind == tk.STRING:
+            if literals.has_empty_escape(self.symbol().name):
+                self.complain(self.at(), "'\\x' needs hexadecimal digits")
             parts.append(literals.unquote(self.symbol().name))
             self.advance()
         return tree.StringLiteral(at, "".join(parts))

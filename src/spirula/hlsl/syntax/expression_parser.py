@@ -317,7 +317,9 @@ class NameParser(StatementParser):
 
     def named(self) -> Expression:
         following = self.peek()
-        if following == tk.SCOPE or (following == tk.LESS and self._opens_arguments(self.index + 1)):
+        if following == tk.SCOPE or (
+            following == tk.LESS and self._opens_arguments(self.index + 1)
+        ):
             return self.path()
         symbol = self.symbol()
         return Name(self.advance(), symbol)

@@ -22,28 +22,82 @@ LAST_DECLARING: Final = 87
 OPERATOR: Final = 88
 SIZEOF: Final = 89
 
-SCALAR_NAMES: Final = (
-    "bool int uint dword half float double min16float min10float min16int min12int min16uint "
-    "int16_t uint16_t int32_t uint32_t int64_t uint64_t float16_t float32_t float64_t"
-).split()
+SCALAR_NAMES: Final = [
+    "bool",
+    "int",
+    "uint",
+    "dword",
+    "half",
+    "float",
+    "double",
+    "min16float",
+    "min10float",
+    "min16int",
+    "min12int",
+    "min16uint",
+    "int16_t",
+    "uint16_t",
+    "int32_t",
+    "uint32_t",
+    "int64_t",
+    "uint64_t",
+    "float16_t",
+    "float32_t",
+    "float64_t",
+]
 
-_TEXTURES: Final = "Buffer Texture1D Texture1DArray Texture2D Texture2DArray Texture3D".split()
+_TEXTURES: Final = [
+    "Buffer",
+    "Texture1D",
+    "Texture1DArray",
+    "Texture2D",
+    "Texture2DArray",
+    "Texture3D",
+]
 _WRITABLE: Final = [*_TEXTURES, "StructuredBuffer"]
 TEMPLATE_NAMES: Final = [
     *[prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE],
-    *(
-        "vector matrix TextureCube TextureCubeArray Texture2DMS Texture2DMSArray RWTexture2DMS "
-        "RWTexture2DMSArray SubpassInput SubpassInputMS AppendStructuredBuffer "
-        "ConsumeStructuredBuffer ConstantBuffer TextureBuffer InputPatch OutputPatch PointStream "
-        "LineStream TriangleStream RayQuery"
-    ).split(),
+    *[
+        "vector",
+        "matrix",
+        "TextureCube",
+        "TextureCubeArray",
+        "Texture2DMS",
+        "Texture2DMSArray",
+        "RWTexture2DMS",
+        "RWTexture2DMSArray",
+        "SubpassInput",
+        "SubpassInputMS",
+        "AppendStructuredBuffer",
+        "ConsumeStructuredBuffer",
+        "ConstantBuffer",
+        "TextureBuffer",
+        "InputPatch",
+        "OutputPatch",
+        "PointStream",
+        "LineStream",
+        "TriangleStream",
+        "RayQuery",
+    ],
 ]
-OTHER_TYPE_NAMES: Final = (
-    "void string sampler SamplerState SamplerComparisonState ByteAddressBuffer RWByteAddressBuffer "
-    "RasterizerOrderedByteAddressBuffer RaytracingAccelerationStructure RayDesc "
-    "BuiltInTriangleIntersectionAttributes int8_t4_packed uint8_t4_packed RAY_FLAG "
-    "COMMITTED_STATUS CANDIDATE_TYPE"
-).split()
+OTHER_TYPE_NAMES: Final = [
+    "void",
+    "string",
+    "sampler",
+    "SamplerState",
+    "SamplerComparisonState",
+    "ByteAddressBuffer",
+    "RWByteAddressBuffer",
+    "RasterizerOrderedByteAddressBuffer",
+    "RaytracingAccelerationStructure",
+    "RayDesc",
+    "BuiltInTriangleIntersectionAttributes",
+    "int8_t4_packed",
+    "uint8_t4_packed",
+    "RAY_FLAG",
+    "COMMITTED_STATUS",
+    "CANDIDATE_TYPE",
+]
 
 
 def split_numeric_name(name: str) -> tuple[str, int, int]:
@@ -76,10 +130,14 @@ _FIXED_MACROS: Final = {
     "__SPIRV_MAJOR_VERSION__": 1,
     **{f"__SHADER_STAGE_{name}": number for name, (_, number) in _STAGE_NUMBERS.items()},
 }
-_VARYING_MACROS: Final = (
-    "__HLSL_VERSION __HLSL_ENABLE_16_BIT __SHADER_TARGET_STAGE __SHADER_TARGET_MAJOR "
-    "__SHADER_TARGET_MINOR __SPIRV_MINOR_VERSION__"
-).split()
+_VARYING_MACROS: Final = [
+    "__HLSL_VERSION",
+    "__HLSL_ENABLE_16_BIT",
+    "__SHADER_TARGET_STAGE",
+    "__SHADER_TARGET_MAJOR",
+    "__SHADER_TARGET_MINOR",
+    "__SPIRV_MINOR_VERSION__",
+]
 
 _KEYWORDS: Final[dict[str, int]] = {
     **tk.KEYWORDS,

@@ -34,7 +34,7 @@ VERTICES: Final = 1 << 23
 INDICES: Final = 1 << 24
 PRIMITIVES: Final = 1 << 25
 PAYLOAD: Final = 1 << 26
-MESH_OUTPUT: Final = VERTICES | INDICES | PRIMITIVES
+MESH_BOUND: Final = VERTICES | INDICES | PRIMITIVES | PAYLOAD
 
 # No word says these: they come with the types of those names, which are otherwise plain arrays.
 INPUT_PATCH: Final = 1 << 27

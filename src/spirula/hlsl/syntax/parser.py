@@ -56,7 +56,10 @@ class _Parser(NameParser):
         return end >= 0 and self.kind_at(end >> 1) >= tk.IDENTIFIER
 
     def _is_static_assert(self) -> bool:
-        return self.kind == tk.IDENTIFIER and self.symbol().name in ("_Static_assert", "static_assert")
+        return self.kind == tk.IDENTIFIER and self.symbol().name in (
+            "_Static_assert",
+            "static_assert",
+        )
 
     def declared_condition(self) -> Expression:
         variables = Variables(self.at(), NO_ATTRIBUTES, self.type_name())
@@ -82,6 +85,7 @@ class _Parser(NameParser):
         elif kind == kw.OPERATOR:
             path = self.path()
             return self._function(attributes, self.type_name(), path)
+        starts_loop = self.index > 1 and self.kind_at(self.index - 2) == tk.FOR
         is_typedef = self.accept(kw.TYPEDEF)
         if self.kind == tk.IDENTIFIER and not self.is_modifier(self.index):
             type_name = self.type_name()
@@ -97,6 +101,7 @@ class _Parser(NameParser):
                 self.read_modifier(type_name)
         variables = Variables(type_name.at, attributes, type_name)
         variables.is_typedef = is_typedef
+        variables.starts_loop = starts_loop
         return self._after_type_name(variables)
 
     def _after_type_name(self, variables: Variables) -> Statement:

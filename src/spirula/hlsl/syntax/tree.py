@@ -128,6 +128,7 @@ class Variables(Statement):
         self.type_name = type_name
         self.declarators: list[Declarator] = []
         self.is_typedef = False
+        self.starts_loop = False
 
 
 @final

@@ -1,0 +1,124 @@
+"""Gives resources their sets and bindings, by DXC's convention or by glslang's."""
+
+from __future__ import annotations
+
+from spirula.front.bindings import Resource, Slots, bind_in_order
+from spirula.hlsl.context import NOT_GIVEN, Binding, Checker
+from spirula.hlsl.resources import GLOBALS
+from spirula.ir.annotations import UNSET
+from spirula.ir.traversal import Reach
+
+
+def bind(cx: Checker) -> None:
+    if cx.is_glslang:
+        _bind_like_glslang(cx)
+    else:
+        _bind_like_dxc(cx)
+    _check_collisions(cx)
+
+
+def _bind_like_glslang(cx: Checker) -> None:
+    resources: list[Resource] = []
+    for binding in cx.bindings:
+        number, set_ = binding.number, binding.set
+        register = binding.register
+        if register is not None:
+            asked = cx.options.register_binding(f"{register.letter}{register.number}", 0)
+            if number == NOT_GIVEN and register.letter:
+                number = register.number if asked is None else asked[1]
+            if set_ == NOT_GIVEN and (asked is not None or register.space is not None):
+                set_ = (register.space or 0) if asked is None else asked[0]
+        if binding.counted is not None:
+            set_ = binding.counted.variables[0].set
+        for position, variable in enumerate(binding.variables):
+            variable.set = set_
+            variable.binding = UNSET if number == NOT_GIVEN else number + position
+            resources.append(Resource(variable, binding.letters[position]))
+    bind_in_order(cx.module, resources, cx.options)
+
+
+def _bind_like_dxc(cx: Checker) -> None:
+    """First what has a number, then the rest in order, each in the lowest free place."""
+    options = cx.options
+    slots = Slots()
+    waiting: list[Binding] = []
+    for binding in cx.bindings:
+        set_, number = _asked_place(cx, binding)
+        if number == NOT_GIVEN:
+            waiting.append(binding)
+        else:
+            slots.reserve(set_, number, len(binding.variables))
+            _place(binding, set_, number)
+    for binding in waiting:
+        set_ = _asked_place(cx, binding)[0]
+        start = options.binding_shift(binding.letter, set_) if options.auto_shift_bindings else 0
+        _place(binding, set_, slots.take(set_, start, len(binding.variables)))
+
+
+def _place(binding: Binding, set_: int, number: int) -> None:
+    for position, variable in enumerate(binding.variables):
+        variable.set = set_
+        variable.binding = number + position
+
+
+def _asked_place(cx: Checker, binding: Binding) -> tuple[int, int]:
+    """The set, and the binding or NOT_GIVEN."""
+    options = cx.options
+    if binding.counted is not None:
+        return _asked_place(cx, binding.counted)[0], binding.counted.counter_number
+    if binding.name == GLOBALS and options.globals_binding is not None:
+        return options.globals_binding
+    register = binding.register
+    space = options.default_set if register is None or register.space is None else register.space
+    if options.register_bindings and binding.name != GLOBALS:
+        name = "" if register is None else f"{register.letter}{register.number}"
+        asked = options.register_binding(name, space)
+        if asked is None:
+            text = "bindings are given by register, but none for this resource"
+            cx.report.error(binding.at, text if name else f"{text}, which has no register")
+        return asked or (space, NOT_GIVEN)
+    if binding.number != NOT_GIVEN:
+        return options.default_set if binding.set == NOT_GIVEN else binding.set, binding.number
+    if register is None or not register.letter:
+        return space, NOT_GIVEN
+    letter = "t" if binding.is_combined else register.letter
+    return space, register.number + options.binding_shift(letter, space)
+
+
+def _check_collisions(cx: Checker) -> None:
+    """Registers of different classes are apart in Direct3D, but share Vulkan's bindings."""
+    owners: dict[int, list[Binding]] = {}
+    pairs: list[tuple[Binding, Binding]] = []
+    for binding in cx.bindings:
+        if len(binding.variables) == 1:
+            variable = binding.variables[0]
+            others = owners.setdefault(int(variable.set) << 32 | int(variable.binding), [])
+            pairs += [(other, binding) for other in others[:8] if _collide(other, binding)]
+            others.append(binding)
+    for entry in cx.module.entry_points if pairs else []:
+        used = Reach([entry.function]).globals
+        for first, second in pairs:
+            if first.variables[0] in used and second.variables[0] in used:
+                _report_collision(cx, first, second)
+
+
+def _collide(first: Binding, second: Binding) -> bool:
+    is_chosen = first.number != NOT_GIVEN and second.number != NOT_GIVEN
+    return (
+        first.letter != second.letter
+        and first.letter + second.letter not in "tst"
+        and not is_chosen
+    )
+
+
+def _report_collision(cx: Checker, first: Binding, second: Binding) -> None:
+    variable = second.variables[0]
+    text = (
+        f"'{first.name}' and '{second.name}' both land on binding {variable.binding} of set "
+        f"{variable.set}; keep their register classes apart with binding_shifts"
+    )
+    if cx.options.dialect == "native":
+        message = cx.report.error(second.at, text)
+    else:
+        message = cx.report.warning(second.at, text, "binding-collision")
+    message.note(first.at, f"'{first.name}' is declared here")

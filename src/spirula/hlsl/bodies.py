@@ -1,0 +1,104 @@
+"""Checks the bodies of functions, each after the declaration that holds it or that first uses it."""
+
+from __future__ import annotations
+
+from spirula.front.overloads import IN
+from spirula.front.places import at_pointer
+from spirula.front.scopes import ValueMeaning
+from spirula.hlsl import attributes
+from spirula.hlsl.context import Checker
+from spirula.hlsl.meanings import Routine
+from spirula.hlsl.syntax import modifiers
+from spirula.hlsl.types import HOLDS_RESOURCE
+from spirula.hlsl.variables import new_local
+from spirula.ir import types as ir
+from spirula.ir.annotations import READ_ONLY
+from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, Value
+
+
+def check_waiting(cx: Checker) -> None:
+    """No function is being checked, so none nests in another."""
+    done = 0
+    while done < len(cx.unchecked):
+        check(cx, cx.unchecked[done])
+        done += 1
+    cx.unchecked.clear()
+
+
+def check_mesh_functions(cx: Checker, entry: Routine) -> None:
+    """The entry point itself, and the functions that it may hand its outputs to."""
+    waiting = cx.mesh_functions
+    cx.mesh_functions = []
+    for routine in waiting:
+        is_other_entry = routine is not entry and attributes.find(
+            routine.node.attributes, "numthreads"
+        )
+        (cx.mesh_functions if is_other_entry else cx.unchecked).append(routine)
+    check_waiting(cx)
+
+
+def check(cx: Checker, routine: Routine) -> None:
+    node = routine.node
+    assert node.body is not None
+    build = cx.build
+    outer_function, outer_block = build.function, build.block
+    cx.module.functions.append(routine.function)
+    build.begin(routine.function)
+    build.note(routine.function.traits)
+    build.at = node.at
+    viewpoint = cx.visit(routine.space)
+    cx.routine = routine
+    cx.instance_depth = routine.instance_depth
+    cx.returned_value = False
+    cx.scopes.enter()
+    _bind_parameters(cx, routine)
+    cx.statements(node.body.statements)
+    cx.scopes.leave()
+    if not cx.returned_value and routine.result is not ir.VOID and routine.result is not ir.POISON:
+        text = f"'{routine.name}' must return a value"
+        if "return-type" not in cx.options.disabled_warnings:
+            cx.report.error(node.body.end, text)
+    cx.routine = None
+    cx.this = None
+    cx.instance_depth = 0
+    cx.resume(viewpoint)
+    build.function, build.block = outer_function, outer_block
+
+
+def _bind_parameters(cx: Checker, routine: Routine) -> None:
+    passed = routine.function.parameters
+    next_passed = 0
+    if routine.owner is not None:
+        cx.this = at_pointer(passed[0], READ_ONLY if routine.node.is_const else 0)
+        cx.declare(cx.table.named("this"), ValueMeaning(routine.node.at, cx.this))
+        next_passed = 1
+        if routine.owner.traits & HOLDS_RESOURCE:
+            cx.build.note(MUST_INLINE | NEEDS_LEGALIZING)
+    cx.arguments = []
+    for position, node in enumerate(routine.node.parameters):
+        given = routine.modifiers[position]
+        symbol = node.declarator.name
+        value: Value
+        if given & modifiers.MESH_BOUND:
+            value = _mesh_place(cx, routine, position)
+        else:
+            parameter = passed[next_passed]
+            parameter.name = symbol.name
+            next_passed += 1
+            if routine.modes[position] == IN:
+                value = new_local(cx, symbol.name, parameter.type, given)
+                value.store(cx.build, parameter)
+            else:
+                value = at_pointer(parameter)
+        cx.arguments.append(value)
+        if symbol.name:
+            cx.declare(symbol, ValueMeaning(node.at, value))
+
+
+def _mesh_place(cx: Checker, routine: Routine, position: int) -> Value:
+    type_ = routine.parameters[position]
+    place = cx.mesh_places.get(routine.modifiers[position] & modifiers.MESH_BOUND)
+    if place is not None and place.type is type_:
+        return place
+    cx.refuse_if_used(routine.node.parameters[position].at, "the mesh shader has no such parameter")
+    return new_local(cx, "", type_, 0)

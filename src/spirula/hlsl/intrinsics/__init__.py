@@ -1,0 +1,1 @@
+"""The intrinsic functions: one table, and the expanders of its rows."""

@@ -1,0 +1,1 @@
+"""The methods of textures, buffers, streams and ray queries."""

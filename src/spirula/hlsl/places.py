@@ -1,0 +1,289 @@
+"""The kinds of storage that only HLSL has."""
+
+from __future__ import annotations
+
+from typing import final
+
+from mypy_extensions import i64
+
+from spirula.front import places
+from spirula.front.places import MemoryPlace, Place, rvalue
+from spirula.front.textures import TexelAccess, without_sampler
+from spirula.hlsl.builtin_types import channel_count
+from spirula.hlsl.context import Binding, Checker
+from spirula.hlsl.types import Buffer, Field, Record, Texture, is_numeric
+from spirula.ir import codes, ops
+from spirula.ir import types as ir
+from spirula.ir.annotations import READ_ONLY
+from spirula.ir.builder import Builder
+from spirula.ir.folding import constant
+from spirula.ir.layout import STD430
+from spirula.ir.types import Type
+from spirula.ir.values import NEEDS_LEGALIZING, POISONED, Constant, Global, Value, zero
+
+
+@final
+class Compound(Place):
+    """A composite whose parts lie apart: `m._11_22`, a stage's inputs, a struct of resources."""
+
+    def __init__(self, type_: Type, parts: list[Value], qualifiers: i64) -> None:
+        super().__init__(type_, POISONED, qualifiers)
+        self.parts = parts
+
+    def load(self, build: Builder) -> Value:
+        if self.type.traits & (ir.HAS_OPAQUE | ir.HAS_POINTER):
+            build.note(NEEDS_LEGALIZING)
+        return build.construct(self.type, [rvalue(build, part) for part in self.parts])
+
+    def store(self, build: Builder, value: Value) -> None:
+        for index, part in enumerate(self.parts):
+            if isinstance(part, Place):
+                part.store(build, build.extract(value, index))
+
+
+class Indexed(Place):
+    """An array whose elements are places, which only `element` can make."""
+
+    def element(self, build: Builder, index: Value) -> Value:
+        raise AssertionError
+
+    def load(self, build: Builder) -> Value:
+        return self._spread(build).load(build)
+
+    def store(self, build: Builder, value: Value) -> None:
+        self._spread(build).store(build, value)
+
+    def _spread(self, build: Builder) -> Compound:
+        parts = [self.element(build, build.index(index)) for index in range(self.type.count)]
+        return Compound(self.type, parts, self.qualifiers)
+
+
+@final
+class BufferPlace(Indexed):
+    """A global buffer, or an array of them. Its counter is made only if something asks for it."""
+
+    def __init__(
+        self, cx: Checker, type_: Type, variable: Global, binding: Binding, indices: list[Value]
+    ) -> None:
+        super().__init__(type_, variable, READ_ONLY)
+        self._cx = cx
+        self.variable = variable
+        self._binding = binding
+        self._indices = indices
+
+    def element(self, build: Builder, index: Value) -> Value:
+        indices = [*self._indices, index]
+        return BufferPlace(self._cx, self.type.element, self.variable, self._binding, indices)
+
+    def block(self, build: Builder) -> MemoryPlace:
+        return self._within(build, self.variable)
+
+    def counter(self, build: Builder) -> MemoryPlace:
+        return self._within(build, self.counter_variable())
+
+    def counter_variable(self) -> Global:
+        known = self._binding.counters.get(self.variable)
+        if known is not None:
+            return known
+        buffer = ir.without_arrays(self.type)
+        assert isinstance(buffer, Buffer) and buffer.counter is not None
+        module = self._cx.module
+        type_ = like_arrays(self._cx, self.variable.type.element, buffer.counter)
+        name = f"counter.var.{self.variable.name}"
+        counter = module.add_global(name, type_, buffer.storage, self.variable.at)
+        counter.layout = module.layouts(STD430).of(buffer.counter)
+        self._binding.counters[self.variable] = counter
+        if self._cx.options.reflect_decorations:
+            self.variable.counter = counter
+        binding = Binding(counter.at, name, "u")
+        binding.variables.append(counter)
+        binding.letters.append(binding.letter)
+        binding.counted = self._binding
+        self._cx.bindings.append(binding)
+        return counter
+
+    def _within(self, build: Builder, variable: Global) -> MemoryPlace:
+        place: Value = places.at_pointer(variable)
+        for index in self._indices:
+            place = places.element(build, place, index)
+        assert isinstance(place, MemoryPlace)
+        return place
+
+    def load(self, build: Builder) -> Value:
+        buffer = self.type
+        if not isinstance(buffer, Buffer):
+            return super().load(build)
+        build.note(NEEDS_LEGALIZING)
+        pointers = [self.block(build).pointer(build)]
+        if buffer.counter is not None:
+            pointers.append(self.counter(build).pointer(build))
+        return build.construct(buffer, pointers)
+
+
+def like_arrays(cx: Checker, arrays: Type, element: Type) -> Type:
+    """`element`, in as many arrays of the same sizes as `arrays` has."""
+    if not isinstance(arrays, ir.Array):
+        return element
+    return cx.module.array(like_arrays(cx, arrays.element, element), arrays.count, arrays.length)
+
+
+def block_of(build: Builder, buffer: Value) -> MemoryPlace:
+    """The memory of any value whose type is a `Buffer`."""
+    type_ = buffer.type
+    assert isinstance(type_, Buffer)
+    if isinstance(buffer, BufferPlace):
+        place = buffer.block(build)
+    else:
+        build.note(NEEDS_LEGALIZING)
+        place = places.at_pointer(rvalue(build, places.member(build, buffer, 0)))
+    place.qualifiers = 0 if type_.is_writable else READ_ONLY
+    return place
+
+
+def counter_of(build: Builder, buffer: Value) -> Value:
+    """A pointer to the count."""
+    if isinstance(buffer, BufferPlace):
+        place = places.member(build, buffer.counter(build), 0)
+        assert isinstance(place, MemoryPlace)
+        return place.pointer(build)
+    build.note(NEEDS_LEGALIZING)
+    return build.access(rvalue(build, places.member(build, buffer, 1)), [build.index(0)])
+
+
+@final
+class CombinedTexture(Indexed):
+    """A texture, or an array of them, whose variable holds a sampler too."""
+
+    def __init__(self, type_: Type, inner: Value) -> None:
+        super().__init__(type_, POISONED, READ_ONLY)
+        self.inner = inner
+
+    def element(self, build: Builder, index: Value) -> Value:
+        return CombinedTexture(self.type.element, places.element(build, self.inner, index))
+
+    def load(self, build: Builder) -> Value:
+        if self.type.kind == ir.ARRAY:
+            return super().load(build)
+        return without_sampler(build, rvalue(build, self.inner))
+
+
+@final
+class BitField(Place):
+    def __init__(self, word: Place, field: Field) -> None:
+        super().__init__(field.type, word.root, word.qualifiers)
+        self._word = word
+        self._field = field
+
+    def load(self, build: Builder) -> Value:
+        return bits_of(build, self._word.load(build), self._field)
+
+    def store(self, build: Builder, value: Value) -> None:
+        self._word.store(build, with_bits(build, self._word.load(build), self._field, value))
+
+
+def bits_of(build: Builder, word: Value, field: Field) -> Value:
+    type_ = word.type
+    top = build.binary(
+        ops.SHIFT_LEFT, word, constant(type_, type_.width - field.shift - field.bits)
+    )
+    return build.binary(ops.SHIFT_RIGHT, top, constant(type_, type_.width - field.bits))
+
+
+def with_bits(build: Builder, word: Value, field: Field, value: Value) -> Value:
+    type_ = word.type
+    mask = ((1 << int(field.bits)) - 1) << int(field.shift)
+    moved = build.binary(ops.SHIFT_LEFT, value, constant(type_, field.shift))
+    kept = build.binary(ops.AND, word, constant(type_, ~mask))
+    return build.binary(ops.OR, kept, build.binary(ops.AND, moved, constant(type_, mask)))
+
+
+@final
+class Texel(Place):
+    """`image[coordinate]`. `image` is a place or a value."""
+
+    def __init__(self, image: Value, texture: Texture, coordinate: Value) -> None:
+        super().__init__(texture.texel, POISONED, 0 if texture.storage else READ_ONLY)
+        self.image = image
+        self.texture = texture
+        self.coordinate = coordinate
+        self.selector: Value | None = None
+        """The level, or the sample."""
+
+    def _access(self, build: Builder) -> TexelAccess:
+        access = TexelAccess(rvalue(build, self.image), self.coordinate)
+        if self.texture.multisampled:
+            access.sample_index = self.selector or build.index(0)
+        else:
+            access.level = self.selector
+        return access
+
+    def load(self, build: Builder) -> Value:
+        return narrowed(build, self._access(build).load(build), self.type)
+
+    def store(self, build: Builder, value: Value) -> None:
+        scalar = self.texture.element
+        if is_numeric(self.type) and self.type.shape == 4:
+            texel = build.convert(value, scalar.shapes[4])
+        else:
+            parts = [build.convert(part, scalar) for part in _scalars(build, value)]
+            if self.texture.format != codes.FORMAT_UNKNOWN:
+                parts += [zero(scalar)] * (channel_count(self.texture.format) - len(parts))
+            texel = build.construct(ir.vector(scalar, len(parts)), parts)
+        self._access(build).store(build, texel)
+
+
+def _scalars(build: Builder, value: Value) -> list[Value]:
+    if is_numeric(value.type):
+        return build.components(value)
+    return [scalar for part in build.parts(value) for scalar in _scalars(build, part)]
+
+
+def narrowed(build: Builder, four: Value, texel: Type) -> Value:
+    """A texel of the source's type, from the four components that every read gives."""
+    if texel.kind == ir.SCALAR or (texel.kind == ir.VECTOR and texel.count > 1):
+        return build.convert(build.leading(four, texel.count), texel)
+    return _filled(build, texel, build.parts(four)[::-1])
+
+
+def _filled(build: Builder, type_: Type, scalars: list[Value]) -> Value:
+    if type_.kind == ir.SCALAR:
+        return build.convert(scalars.pop(), type_)
+    parts = [_filled(build, type_.part(index), scalars) for index in range(type_.count)]
+    return build.construct(type_, parts)
+
+
+def part(build: Builder, whole: Value, index: i64) -> Value:
+    """A member, or the element at a known index, of any value or place."""
+    if isinstance(whole, Compound):
+        return whole.parts[index]
+    if isinstance(whole, Indexed):
+        return whole.element(build, build.index(index))
+    return places.member(build, whole, index)
+
+
+def element(build: Builder, whole: Value, index: Value) -> Value:
+    if isinstance(whole, MemoryPlace):
+        return places.element(build, whole, index)
+    if isinstance(whole, Indexed):
+        return whole.element(build, index)
+    if isinstance(whole, Compound) and isinstance(index, Constant):
+        return whole.parts[index.integer]
+    if whole.type.traits & (ir.HAS_OPAQUE | ir.HAS_POINTER):
+        build.note(NEEDS_LEGALIZING)
+    return places.element(build, whole, index)
+
+
+def field_of(build: Builder, whole: Value, field: Field) -> Value:
+    """`whole` has the field's struct, or one derived from it."""
+    while whole.type is not field.owner:
+        whole = part(build, whole, 0)
+    member = part(build, whole, field.index)
+    if field.bits == 0:
+        return member
+    return BitField(member, field) if isinstance(member, Place) else bits_of(build, member, field)
+
+
+def as_base(build: Builder, whole: Value, base: Record) -> Value:
+    while whole.type is not base:
+        whole = part(build, whole, 0)
+    return whole

@@ -1,0 +1,1 @@
+"""Entry points: their wrappers, and the variables of their interfaces."""
