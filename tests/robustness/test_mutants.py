@@ -18,7 +18,7 @@ def test_mutants(language, optimize):
     chance, shaders, accepted = random.Random(f"{language} {optimize}"), valid_shaders(language), 0
     for _ in range(MUTANTS):
         path, text, options = chance.choice(shaders)
-        mutant = mutate(text, chance)
+        mutant = mutate(text, chance, chance.choice(shaders)[1])
         try:
             try:
                 compile_valid(mutant, path=path, **options | {"optimize": optimize})

@@ -11,6 +11,7 @@ from support.shader_files import read_cases
 _TOKEN = re.compile(
     r"//[^\n]*|\s+|\d[\w.]*|\w+|<<=?|>>=?|&&|\|\||\+\+|--|::|->|[-+*/%&|^<>=!]=|.", re.S
 )
+_ABOUT_THE_WHOLE = re.compile("the source is|no entry point|unknown override")
 _EDGE_NUMBERS = ["0", "1", "-1", "3", "0u", "0.5", "1e39", "65536", "2147483648", "4294967295u"]
 
 
@@ -31,25 +32,33 @@ def _kind(token):
     return "number" if token[0].isdigit() else "word" if token.isidentifier() else "mark"
 
 
-def mutate(text, chance):
+def mutate(text, chance, donor=None):
+    """`donor` is a second shader, from which tokens and lines may come."""
+    for _ in range(chance.choice([1, 1, 1, 2, 3])):
+        edit = _edit_a_line if chance.random() < 0.15 else _edit_a_token
+        text = edit(text, chance, donor if donor and chance.random() < 0.4 else text)
+    return text
+
+
+def _edit_a_line(text, chance, donor):
+    lines = text.split("\n")
+    place = chance.randrange(len(lines))
+    lines[place : place + chance.randrange(2)] = [chance.choice(donor.split("\n"))]
+    return "\n".join(lines)
+
+
+def _is_code(token):
+    return not token.isspace() and not token.startswith("//")
+
+
+def _edit_a_token(text, chance, donor):
     """Most edits put a token of the same kind in a token's place, to get past the parser."""
     tokens = _TOKEN.findall(text)
-    places = [n for n, token in enumerate(tokens) if not token.isspace() and token[:2] != "//"]
-    for _ in range(chance.choice([1, 1, 1, 2, 3])):
-        here, there = chance.choice(places), chance.choice(places)
-        kind = _kind(tokens[here] or " ")
-        alike = [tokens[n] for n in places if _kind(tokens[n] or " ") == kind]
-        match chance.randrange(10):
-            case 0:
-                tokens[here] = ""
-            case 1:
-                tokens[here] += f" {tokens[there]}"
-            case 2:
-                tokens[here], tokens[there] = tokens[there], tokens[here]
-            case 3:
-                tokens[here] = chance.choice(_EDGE_NUMBERS)
-            case _:
-                tokens[here] = chance.choice(alike + _EDGE_NUMBERS * (kind == "number"))
+    place = chance.choice([n for n, token in enumerate(tokens) if _is_code(token)])
+    old, others = tokens[place], [*filter(_is_code, _TOKEN.findall(donor)), *_EDGE_NUMBERS]
+    alike = [each for each in others if _kind(each) == _kind(old)] or others
+    choices = ["", f"{old} {chance.choice(others)}", chance.choice(_EDGE_NUMBERS)]
+    tokens[place] = chance.choice(choices) if chance.random() < 0.3 else chance.choice(alike)
     return "".join(tokens)
 
 
@@ -57,4 +66,4 @@ def assert_located(error):
     """A refusal is no fault of the compiler's, and says where the shader's fault is."""
     assert "internal error" not in str(error), str(error)
     first = next(each for each in error.diagnostics if each.severity == "error")
-    assert first.line > 0 or "the source is" in first.message, str(error)
+    assert first.column > 0 or _ABOUT_THE_WHOLE.search(first.message), str(error)
