@@ -8,13 +8,14 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.front import places as shared
-from spirula.front.places import NO_SWIZZLE, Place, rvalue
+from spirula.front.places import NO_SWIZZLE, MemoryPlace, Place, rvalue
 from spirula.front.scopes import ValueMeaning
 from spirula.front.textures import coordinate_count, has_levels
 from spirula.hlsl import lookup, places, types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import concrete, converted
 from spirula.hlsl.places import Compound, Texel, block_of, field_of
+from spirula.hlsl.registers import constants_of
 from spirula.hlsl.types import Buffer, Field, Record, Texture
 from spirula.ir import codes
 from spirula.ir import types as ir
@@ -56,7 +57,7 @@ def contents(cx: Checker, value: Value) -> Value:
     """A constant buffer stands for the struct that it holds."""
     type_ = value.type
     is_constants = isinstance(type_, Buffer) and type_.form == types.CONSTANTS
-    return block_of(cx.build, value) if is_constants else value
+    return constants_of(cx.build, value) if is_constants else value
 
 
 def member(cx: Checker, base: Value, name: Symbol, at: i64) -> Value:
@@ -71,7 +72,7 @@ def member(cx: Checker, base: Value, name: Symbol, at: i64) -> Value:
     if type_.kind == MATRIX:
         return _matrix_swizzle(cx, base, name.name, at)
     if isinstance(type_, Buffer) and type_.form == types.CONSTANTS:
-        return member(cx, block_of(cx.build, base), name, at)
+        return member(cx, constants_of(cx.build, base), name, at)
     if isinstance(type_, Texture) and not type_.storage and type_.dim != codes.DIM_CUBE:
         if name.name == "mips" and has_levels(type_):
             return _Subscripts(base, None)
@@ -152,7 +153,10 @@ def subscript(cx: Checker, base: Value, given: Value, at: i64) -> Value:
     if type_.kind >= VECTOR and type_.kind <= ir.ARRAY:
         index = index_value(cx, given, at)
         if isinstance(index, Constant):
-            if index.integer < 0 or (index.integer >= type_.count and _is_fixed(type_)):
+            if index.integer > 0 and _is_tail_of_one(base):
+                cx.report.warning(at, "this index is past the array's one element", "array-bounds")
+                index = build.index(0)
+            elif index.integer < 0 or (index.integer >= type_.count and _is_fixed(type_)):
                 text = f"index {index.integer} is out of the bounds of '{cx.spell(type_)}'"
                 return cx.fail(at, text)
         elif index.type is POISON:
@@ -177,6 +181,12 @@ def subscript(cx: Checker, base: Value, given: Value, at: i64) -> Value:
     if result is not None:
         return result
     return POISONED if type_ is POISON else cx.fail(at, f"a '{cx.spell(type_)}' cannot be indexed")
+
+
+def _is_tail_of_one(array: Value) -> bool:
+    """C's old way to end a struct with any number of elements, which DXC lets pass."""
+    is_member = isinstance(array, MemoryPlace) and array.parent is not None
+    return is_member and array.type.kind == ir.ARRAY and array.type.count == 1
 
 
 def _is_fixed(type_: Type) -> bool:

@@ -12,7 +12,8 @@ from spirula.front.places import rvalue
 from spirula.hlsl import conversions, types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import converted, reshaped
-from spirula.hlsl.places import block_of, field_of, with_bits
+from spirula.hlsl.places import as_base, field_of, with_bits
+from spirula.hlsl.registers import constants_of
 from spirula.hlsl.types import Buffer, Record, is_numeric, item_count
 from spirula.ir import types as ir
 from spirula.ir.types import ARRAY, POISON, SCALAR, VECTOR, Type
@@ -87,7 +88,7 @@ def _assembled(cx: Checker, values: list[Value], type_: Type, at: i64) -> Value:
 def _item(cx: Checker, value: Value) -> Value:
     type_ = value.type
     if isinstance(type_, Buffer) and type_.form == types.CONSTANTS:
-        return block_of(cx.build, value).load(cx.build)
+        return rvalue(cx.build, constants_of(cx.build, value))
     return rvalue(cx.build, value)
 
 
@@ -189,8 +190,10 @@ def cast(cx: Checker, value: Value, target: Type, at: i64) -> Value:
         return POISONED
     if target is ir.VOID:
         return Value(ir.VOID)
+    if isinstance(target, Record) and isinstance(source, Record) and source.derives_from(target):
+        return as_base(cx.build, value, target)
     if source is target:
-        return rvalue(cx.build, value)
+        return value
     is_implicit = conversions.cost(cx, source, target) != IMPOSSIBLE
     if is_numeric(source) and is_numeric(target):
         if is_implicit:

@@ -6,7 +6,9 @@ from spirula.front.bindings import Resource, Slots, bind_in_order
 from spirula.hlsl.context import NOT_GIVEN, Binding, Checker
 from spirula.hlsl.resources import GLOBALS
 from spirula.ir.annotations import UNSET
+from spirula.ir.codes import STORAGE_STORAGE_BUFFER
 from spirula.ir.traversal import Reach
+from spirula.ir.values import Global
 
 
 def bind(cx: Checker) -> None:
@@ -33,8 +35,18 @@ def _bind_like_glslang(cx: Checker) -> None:
         for position, variable in enumerate(binding.variables):
             variable.set = set_
             variable.binding = UNSET if number == NOT_GIVEN else number + position
-            resources.append(Resource(variable, binding.letters[position]))
+            letter = binding.letters[position]
+            resources.append(
+                Resource(variable, letter if cx.options.hlsl_iomap else _kind(variable, letter))
+            )
     bind_in_order(cx.module, resources, cx.options)
+
+
+def _kind(variable: Global, letter: str) -> str:
+    """Unless told to go by registers, glslang shifts resources by what they are in GLSL."""
+    if variable.storage == STORAGE_STORAGE_BUFFER:
+        return "ssbo"
+    return "image" if letter == "u" else letter
 
 
 def _bind_like_dxc(cx: Checker) -> None:

@@ -1,7 +1,8 @@
-"""Checks the bodies of functions, each after the declaration that holds it or that first uses it."""
+"""Checks each function's body, after the declaration that holds it or that first uses it."""
 
 from __future__ import annotations
 
+from spirula.cfamily.tree import Block, If
 from spirula.front.overloads import IN
 from spirula.front.places import at_pointer
 from spirula.front.scopes import ValueMeaning
@@ -11,9 +12,10 @@ from spirula.hlsl.meanings import Routine
 from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.types import HOLDS_RESOURCE
 from spirula.hlsl.variables import new_local
+from spirula.ir import ops
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
-from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, Value
+from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, NOW, Value, zero
 
 
 def check_waiting(cx: Checker) -> None:
@@ -54,15 +56,32 @@ def check(cx: Checker, routine: Routine) -> None:
     _bind_parameters(cx, routine)
     cx.statements(node.body.statements)
     cx.scopes.leave()
-    if not cx.returned_value and routine.result is not ir.VOID and routine.result is not ir.POISON:
-        text = f"'{routine.name}' must return a value"
-        if "return-type" not in cx.options.disabled_warnings:
-            cx.report.error(node.body.end, text)
+    if routine.result is not ir.VOID and build.block is routine.function.body:
+        _fall_off(cx, routine, node.body)
     cx.routine = None
     cx.this = None
     cx.instance_depth = 0
     cx.resume(viewpoint)
     build.function, build.block = outer_function, outer_block
+
+
+def _fall_off(cx: Checker, routine: Routine, body: Block) -> None:
+    """The function's last statement is no `return`, though all its paths may have had one."""
+    result = routine.result
+    code = routine.function.body
+    last = body.statements[-1] if body.statements else None
+    ends_in_lone_if = (
+        isinstance(last, If)
+        and last.otherwise is None
+        and len(last.arms) == 1
+        and code[-1].args[0].known != NOW
+        and not cx.is_glslang
+    )
+    is_checked = result is not ir.POISON and "return-type" not in cx.options.disabled_warnings
+    if is_checked and (ends_in_lone_if or not cx.returned_value):
+        cx.report.error(body.end, f"'{routine.name}' can end without returning a value")
+    if not result.traits & HOLDS_RESOURCE:
+        cx.build.terminate(ops.RETURN, [zero(result)])
 
 
 def _bind_parameters(cx: Checker, routine: Routine) -> None:

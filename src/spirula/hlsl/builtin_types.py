@@ -8,7 +8,9 @@ from mypy_extensions import i64
 
 from spirula.hlsl import types
 from spirula.hlsl.context import Checker
+from spirula.hlsl.formats import FORMATS
 from spirula.hlsl.meanings import Alias, BuiltinTemplate
+from spirula.hlsl.registers import stored_type
 from spirula.hlsl.syntax import keywords, modifiers
 from spirula.hlsl.types import Argument, Buffer, Field, RayQuery, Record, Space, Stream, Texture
 from spirula.ir import codes
@@ -44,7 +46,7 @@ _SCALARS: Final = {
 _SIMPLE: Final = {
     "void": ir.VOID,
     "string": ir.STRING,
-    "sampler": ir.SAMPLER,
+    **{f"sampler{kind}": ir.SAMPLER for kind in ("", "1D", "2D", "3D", "CUBE")},
     "SamplerState": ir.SAMPLER,
     "SamplerComparisonState": ir.COMPARISON_SAMPLER,
     "RaytracingAccelerationStructure": ir.ACCELERATION_STRUCTURE,
@@ -76,57 +78,6 @@ _BUFFER_FORMS: Final = {
     "AppendStructuredBuffer": types.APPEND,
     "ConsumeStructuredBuffer": types.CONSUME,
 }
-
-FORMATS: Final = {
-    name: code
-    for code, name in enumerate(
-        [
-            "unknown",
-            "rgba32f",
-            "rgba16f",
-            "r32f",
-            "rgba8",
-            "rgba8snorm",
-            "rg32f",
-            "rg16f",
-            "r11g11b10f",
-            "r16f",
-            "rgba16",
-            "rgb10a2",
-            "rg16",
-            "rg8",
-            "r16",
-            "r8",
-            "rgba16snorm",
-            "rg16snorm",
-            "rg8snorm",
-            "r16snorm",
-            "r8snorm",
-            "rgba32i",
-            "rgba16i",
-            "rgba8i",
-            "r32i",
-            "rg32i",
-            "rg16i",
-            "rg8i",
-            "r16i",
-            "r8i",
-            "rgba32ui",
-            "rgba16ui",
-            "rgba8ui",
-            "r32ui",
-            "rgb10a2ui",
-            "rg32ui",
-            "rg16ui",
-            "rg8ui",
-            "r16ui",
-            "r8ui",
-            "r64ui",
-            "r64i",
-        ]
-    )
-}
-"""In the order of SPIR-V's numbers."""
 
 
 def type_meaning(cx: Checker, name: str) -> Meaning | None:
@@ -244,8 +195,8 @@ def _buffer(cx: Checker, name: str, form: i64, content: Type) -> Type:
     if known is not None:
         return known
     if form == types.CONSTANTS:
-        assert isinstance(content, Struct)
-        block = content
+        block = stored_type(cx, content)
+        assert isinstance(block, Struct)
     else:
         elements = Member("", cx.module.array(content, 0))
         elements.row_major = cx.majorness != modifiers.ROW_MAJOR
@@ -310,7 +261,3 @@ def texture(cx: Checker, name: str, texel: Type, format_: int) -> Type:
     assert image is not None
     made = cx.made_types[name, texel, format_] = Texture(name, texel, image)
     return made
-
-
-def channel_count(format_: int) -> int:
-    return len([letter for letter in list(FORMATS)[format_].split("snorm")[0] if letter in "rgba"])

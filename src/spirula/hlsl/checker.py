@@ -83,6 +83,9 @@ class WholeChecker(Checker):
     # Statements.
 
     def selector(self, node: tree.Expression) -> Value:
+        if isinstance(node, tree.DeclaredCondition):
+            self.declaration(node.declaration)
+            node = node.variable
         value = conversions.concrete(self.build, self.expression(node))
         type_ = value.type
         if (
@@ -106,10 +109,7 @@ class WholeChecker(Checker):
             variables.declare(self, node)
         elif isinstance(node, syntax.Function):
             attributes.check(self, node.attributes, attributes.ON_FUNCTION)
-            if not self.in_function():
-                signatures.declare(self, node)
-            else:
-                self.report.error(node.at, "a function cannot be declared inside another")
+            signatures.declare(self, node)
         elif isinstance(node, syntax.Template):
             templates.declare(self, node)
         elif isinstance(node, syntax.Using):

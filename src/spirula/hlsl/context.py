@@ -117,6 +117,7 @@ class Checker(Lowering):
         self.mesh_places: dict[int, Place] = {}
         """By the modifier of the parameter."""
         self.uses_counters = False
+        self.has_shadows = False
 
     # What other modules supply.
 

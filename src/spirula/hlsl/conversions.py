@@ -10,7 +10,8 @@ from spirula.front.context import IMPOSSIBLE
 from spirula.front.places import rvalue
 from spirula.hlsl import types
 from spirula.hlsl.context import Checker
-from spirula.hlsl.places import as_base, block_of
+from spirula.hlsl.places import as_base
+from spirula.hlsl.registers import constants_of
 from spirula.hlsl.types import Buffer, RayQuery, Record, Texture, column_count, row_count
 from spirula.ir import types as ir
 from spirula.ir.builder import Builder
@@ -146,6 +147,13 @@ def cost(cx: Checker, source: Type, target: Type) -> i64:
     return _FAMILY_CHANGE if converts_flatly(cx, source, target) else IMPOSSIBLE
 
 
+def suits_builtin(cx: Checker, source: Type, target: Type) -> bool:
+    """An intrinsic or a builtin method takes no matrix for a scalar."""
+    if source.kind == MATRIX and target.kind == SCALAR and not source.traits & ir.HAS_COLLAPSED:
+        return cx.is_glslang
+    return cost(cx, source, target) != IMPOSSIBLE
+
+
 def is_alike(source: Type, target: Type) -> bool:
     """Resources that differ only in what a declaration adds: a format, a majorness, a size."""
     if isinstance(source, Texture) and isinstance(target, Texture):
@@ -220,10 +228,10 @@ def converted(cx: Checker, value: Value, target: Type, at: i64) -> Value:
         build.note(NEEDS_LEGALIZING)
         return rvalue(build, value)
     if isinstance(source, Buffer):
-        return converted(cx, block_of(build, value), target, at)
+        return converted(cx, constants_of(build, value), target, at)
     if isinstance(source, Record) and isinstance(target, Record) and source.derives_from(target):
         return rvalue(build, as_base(build, value, target))
-    return cx.cast(value, target, at)
+    return rvalue(build, cx.cast(value, target, at))
 
 
 def natural_type(value: Value) -> Type:

@@ -15,17 +15,21 @@ UNIFORM: Final = 0
 TEXTURE: Final = 1
 STORAGE: Final = 2
 """Push constants and shader records too."""
+STRICT_UNIFORM: Final = 3
+"""glslang packs loose constants less tightly than a `cbuffer`."""
 
 _RULES: Final = {
-    "": (rules.RELAXED_STD140, rules.RELAXED_STD430, rules.RELAXED_STD430),
-    "gl": (rules.STD140, rules.STD430, rules.STD430),
-    "dx": (rules.DIRECT3D_CONSTANTS, rules.DIRECT3D_CONSTANTS, rules.DIRECT3D_STRUCTURED),
-    "scalar": (rules.SCALAR_LAYOUT, rules.SCALAR_LAYOUT, rules.SCALAR_LAYOUT),
+    "": [rules.RELAXED_STD140, rules.RELAXED_STD430, rules.RELAXED_STD430],
+    "gl": [rules.STD140, rules.STD430, rules.STD430],
+    "dx": [rules.DIRECT3D_CONSTANTS, rules.DIRECT3D_CONSTANTS, rules.DIRECT3D_STRUCTURED],
+    "scalar": [rules.SCALAR_LAYOUT, rules.SCALAR_LAYOUT, rules.SCALAR_LAYOUT],
 }
 
 
 def layouts_for(cx: Checker, use: int) -> Layouts:
-    return cx.module.layouts(list(_RULES[cx.options.layout or ""])[use])
+    if use == STRICT_UNIFORM:
+        return cx.module.layouts(_RULES[cx.options.layout or "gl"][UNIFORM])
+    return cx.module.layouts(_RULES[cx.options.layout or ""][use])
 
 
 def lay_out(cx: Checker, block: Struct, use: int, at: int) -> Layout:

@@ -11,7 +11,7 @@ from spirula.front.scopes import TypeMeaning
 from spirula.hlsl.syntax import tree
 from spirula.hlsl.types import Argument, Record, Space
 from spirula.ir.types import Type
-from spirula.ir.values import Function, Global
+from spirula.ir.values import Block, Function, Global
 from spirula.source.symbols import Meaning
 
 
@@ -61,6 +61,8 @@ class Need:
         self.text = text
         self.stages = stages
         self.wants_derivatives = wants_derivatives
+        self.block: Block | None = None
+        """If given, it is no fault where a constant condition keeps this block from running."""
 
 
 @final

@@ -9,9 +9,9 @@ from mypy_extensions import i64
 from spirula.front import places
 from spirula.front.places import MemoryPlace, Place, rvalue
 from spirula.front.textures import TexelAccess, without_sampler
-from spirula.hlsl.builtin_types import channel_count
 from spirula.hlsl.context import Binding, Checker
-from spirula.hlsl.types import Buffer, Field, Record, Texture, is_numeric
+from spirula.hlsl.formats import channel_count
+from spirula.hlsl.types import Buffer, Field, Record, Texture, is_numeric, item_count
 from spirula.ir import codes, ops
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
@@ -99,7 +99,10 @@ class BufferPlace(Indexed):
         binding.variables.append(counter)
         binding.letters.append(binding.letter)
         binding.counted = self._binding
-        self._cx.bindings.append(binding)
+        # glslang numbers a counter right after its buffer, and DXC when it is first needed.
+        bindings = self._cx.bindings
+        after = bindings.index(self._binding) + 1 if self._cx.is_glslang else len(bindings)
+        bindings.insert(after, binding)
         return counter
 
     def _within(self, build: Builder, variable: Global) -> MemoryPlace:
@@ -165,6 +168,28 @@ class CombinedTexture(Indexed):
         if self.type.kind == ir.ARRAY:
             return super().load(build)
         return without_sampler(build, rvalue(build, self.inner))
+
+
+@final
+class Grid(Indexed):
+    """Arrays of arrays of resources. Vulkan has only one dimension, so they lie in one `row`."""
+
+    def __init__(self, type_: Type, row: Value, start: Value) -> None:
+        super().__init__(type_, POISONED, READ_ONLY)
+        self._row = row
+        self._start = start
+
+    def element(self, build: Builder, index: Value) -> Value:
+        inner = self.type.element
+        step = build.binary(
+            ops.MULTIPLY, build.convert(index, ir.U32), build.uint(item_count(inner))
+        )
+        start = build.binary(ops.ADD, self._start, step)
+        return (
+            Grid(inner, self._row, start)
+            if inner.kind == ir.ARRAY
+            else element(build, self._row, start)
+        )
 
 
 @final

@@ -89,6 +89,8 @@ def new_member(cx: Checker, declarator: tree.Declarator, type_: Type, given: int
     member = Member(declarator.name.name, type_, declarator.at)
     if ir.without_arrays(type_).kind == ir.MATRIX:
         member.row_major = type_names.majorness(cx, given) == modifiers.COLUMN_MAJOR
+    if cx.is_glslang and type_.kind == ir.VECTOR and type_.width == 64 and not cx.options.layout:
+        member.alignment = 32 if type_.count > 2 else 8 * type_.count
     if given & modifiers.PRECISE:
         member.annotate().qualifiers |= PRECISE
         cx.module.traits |= USES_PRECISE
@@ -107,6 +109,11 @@ def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
         if declarator.initializer is not None:
             cx.report.error(declarator.initializer.at, "a field cannot have an initializer")
         field = Field(declarator.at, declarator.name.name, type_, record)
+        if isinstance(record.space.names.get(declarator.name), Alias):
+            del record.space.names[declarator.name]
+        cx.define(declarator.name, field)
+        if record.space.names[declarator.name] is not field:
+            continue
         field.modifiers = given
         field.attributes = node.attributes
         if declarator.suffixes is not None:
@@ -120,9 +127,6 @@ def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
                 cx.sets_offsets = True
             record.members.append(member)
         record.fields.append(field)
-        if isinstance(record.space.names.get(declarator.name), Alias):
-            del record.space.names[declarator.name]
-        cx.define(declarator.name, field)
 
 
 def _read_suffixes(cx: Checker, field: Field, suffixes: tree.Suffixes) -> None:

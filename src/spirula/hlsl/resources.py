@@ -8,9 +8,9 @@ from mypy_extensions import i64
 
 from spirula.cfamily.tree import Attribute
 from spirula.front import places
-from spirula.hlsl import attributes, builtin_types, layouts, types
+from spirula.hlsl import attributes, builtin_types, formats, layouts, registers, types
 from spirula.hlsl.context import Binding, Checker
-from spirula.hlsl.places import BufferPlace, CombinedTexture, Compound, like_arrays
+from spirula.hlsl.places import BufferPlace, CombinedTexture, Compound, Grid, like_arrays
 from spirula.hlsl.records import new_member
 from spirula.hlsl.syntax import modifiers, tree
 from spirula.hlsl.type_names import is_complete, majorness
@@ -44,7 +44,7 @@ def declare(
         content = type_.content if isinstance(type_, Buffer) else type_
         if not isinstance(content, Record) or content.traits & HOLDS_RESOURCE:
             return cx.fail(at, f"'{name}' must be a struct with no resources in it")
-        variable = _unbound_block(cx, name, content, storage, at)
+        variable = _unbound_block(cx, name, content, storage, given[0].at)
         variable.layout = layouts.lay_out(cx, content, layouts.STORAGE, at)
         return places.at_pointer(variable, READ_ONLY)
     if not type_.traits & HOLDS_RESOURCE:
@@ -152,7 +152,8 @@ def _resource(
             for f in fields
         ]
         return Compound(type_, parts, READ_ONLY)
-    splits = is_inner or isinstance(inner, Record) or cx.options.flatten_resource_arrays
+    splits = isinstance(inner, Record) or cx.options.flatten_resource_arrays
+    splits = splits or (is_inner and not cx.is_glslang)
     if type_.kind == ir.ARRAY and splits and 0 < type_.count <= limits.GLOBAL_VARIABLES:
         parts = [
             _resource(cx, binding, f"{name}[{index}]", type_.element, given, words, is_inner)
@@ -161,6 +162,10 @@ def _resource(
         return Compound(like_arrays(cx, type_, ir.without_arrays(parts[0].type)), parts, READ_ONLY)
     if isinstance(inner, Record | RayQuery):
         return cx.fail(binding.at, f"a '{cx.spell(type_)}' cannot be a resource")
+    if type_.kind == ir.ARRAY and type_.element.kind == ir.ARRAY:
+        row = cx.module.array(inner, types.item_count(type_))
+        flat = _resource(cx, binding, name, row, given, words, is_inner)
+        return Grid(like_arrays(cx, type_, flat.type.element), flat, cx.build.uint(0))
     binding.letter = _register_class(inner)
     if isinstance(inner, Buffer):
         return _buffer(cx, binding, name, type_, inner, words)
@@ -210,7 +215,7 @@ def _handle(
 ) -> Value:
     inner = ir.without_arrays(type_)
     if isinstance(inner, Texture) and given:
-        inner = _formatted(cx, inner, given)
+        inner = _formatted(cx, inner, given, binding.at)
         type_ = like_arrays(cx, type_, inner)
     held = type_
     if binding.is_combined and isinstance(inner, Texture) and not inner.storage:
@@ -228,33 +233,26 @@ def _handle(
     return place if held is type_ else CombinedTexture(type_, place)
 
 
-def _formatted(cx: Checker, texture: Texture, given: list[Attribute]) -> Type:
-    """With the format that an attribute names: `vk::image_format`, or glslang's `spv::format_`."""
+def _formatted(cx: Checker, texture: Texture, given: list[Attribute], at: i64) -> Type:
+    """With the format that `vk::image_format` names, or glslang's `spv::format_` or `layout`."""
     for attribute in given:
-        word = attribute.name.lower()
-        if word == "vk::image_format":
+        name = attribute.name.lower().removeprefix("spv::format_").removeprefix("vk::")
+        if name == "image_format":
             name = attributes.text_of(cx, attribute)
-        elif word.startswith("spv::format_") and cx.is_glslang:
-            name = word.removeprefix("spv::format_")
-        elif word.removeprefix("vk::") in builtin_types.FORMATS and cx.is_glslang:
-            name = word.removeprefix("vk::")
-        else:
+        elif name not in formats.FORMATS:
             continue
-        format_ = builtin_types.FORMATS.get(name)
-        if format_ is None:
-            cx.report.unknown(attribute.at, "image format", name, builtin_types.FORMATS)
-            break
-        family = (
-            ir.UNSIGNED if name.endswith("ui") else ir.SIGNED if name.endswith("i") else ir.FLOAT
-        )
-        is_suited = family == texture.element.family and ("64" in name) == (
-            texture.element.width == 64
-        )
-        if name != "unknown" and not is_suited:
-            cx.report.error(
-                attribute.at, f"the format '{name}' cannot hold '{cx.spell(texture.texel)}'"
+        if name not in formats.FORMATS:
+            cx.report.unknown(attribute.at, "image format", name, formats.FORMATS)
+        elif formats.holds(name, texture.element):
+            return builtin_types.texture(
+                cx, texture.kind_name, texture.texel, formats.FORMATS[name]
             )
-        return builtin_types.texture(cx, texture.kind_name, texture.texel, format_)
+        else:
+            text = f"the format '{name}' cannot hold '{cx.spell(texture.texel)}'"
+            if texture.storage and not cx.is_glslang:
+                cx.report.error(at, text)
+            else:
+                cx.report.warning(at, f"{text}, and is ignored", "ignored-attributes")
     return texture
 
 
@@ -287,8 +285,9 @@ def _loose_constant(
                 text = f"'{member.name}' is a member of '{variable.name}', and has no binding"
                 cx.report.error(attribute.at, text)
     cx.sets_offsets = cx.sets_offsets or member.offset != UNSET
-    block.members.append(member)
-    return places.member(cx.build, places.at_pointer(variable, READ_ONLY), len(block.members) - 1)
+    block.members.append(registers.stored_member(cx, member))
+    place = places.member(cx.build, places.at_pointer(variable, READ_ONLY), len(block.members) - 1)
+    return registers.view(cx.build, place, type_)
 
 
 def _globals(cx: Checker, at: i64) -> Global:
@@ -335,7 +334,9 @@ def close_block(cx: Checker, variable: Global) -> None:
     assert isinstance(block, Struct)
     block.settle()
     use = layouts.STORAGE
-    if variable.storage == codes.STORAGE_UNIFORM:
+    if variable is cx.loose_globals and cx.is_glslang:
+        use = layouts.STRICT_UNIFORM
+    elif variable.storage == codes.STORAGE_UNIFORM:
         use = layouts.UNIFORM
     elif variable.storage == codes.STORAGE_STORAGE_BUFFER:
         use = layouts.TEXTURE

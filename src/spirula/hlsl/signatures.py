@@ -17,6 +17,9 @@ from spirula.source import limits
 
 def declare(cx: Checker, node: tree.Function) -> None:
     path = node.path
+    if cx.in_function():
+        _declare_locally(cx, node)
+        return
     space = cx.space if path.scope is None else lookup.resolve_space(cx, path.scope)
     if space is None:
         return
@@ -41,6 +44,20 @@ def declare(cx: Checker, node: tree.Function) -> None:
     routine.instance_depth = cx.instance_depth
     if cx.instance_depth == 0:
         cx.queue(routine)
+
+
+def _declare_locally(cx: Checker, node: tree.Function) -> None:
+    """A prototype inside a function is one of a global function."""
+    symbol = node.path.symbol
+    if not isinstance(lookup.look_up(cx, symbol), Functions):
+        functions = Functions(node.at, symbol.name)
+        functions.routines.append(routine_of(cx, node, cx.root))
+        functions.takes_places = True
+        cx.routines += functions.routines
+        if symbol.meaning is None:
+            symbol.meaning = functions
+        else:
+            cx.define(symbol, functions)
 
 
 def _is_same_function(cx: Checker, earlier: Routine, later: Routine) -> bool:
@@ -127,7 +144,7 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
         type_ = POISON
     mode = _mode(type_, given)
     if declarator.initializer is None:
-        if routine.required < len(routine.parameters) and routine.node.body is None:
+        if routine.required < len(routine.parameters):
             cx.report.error(node.at, "this parameter needs a default, as the one before has one")
         routine.required = len(routine.parameters) + 1
     routine.parameters.append(type_)

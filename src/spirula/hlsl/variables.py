@@ -25,6 +25,7 @@ from spirula.ir.values import (
     Constant,
     Global,
     SpecConstant,
+    Text,
     Value,
     zero,
 )
@@ -98,7 +99,6 @@ def _declare_local(
     if initializer is not None:
         place.store(cx.build, aggregates.initial_value(cx, initializer, type_))
     elif given & modifiers.CONST:
-        _lacks_value(cx, declarator)
         place.store(cx.build, zero(type_))
     if cx.is_glslang:
         cx.define_local(declarator.name, meaning, node.starts_loop)
@@ -117,11 +117,6 @@ def _initialized(cx: Checker, name: str, type_: Type, given: i64, value: Value) 
     return place
 
 
-def _lacks_value(cx: Checker, declarator: tree.Declarator) -> None:
-    if not cx.is_glslang:
-        cx.report.error(declarator.at, f"the constant '{declarator.name.name}' needs a value")
-
-
 def _can_hold(cx: Checker, declarator: tree.Declarator, type_: Type) -> bool:
     if type_.kind <= ir.MATRIX or (type_names.is_complete(type_) and type_.kind != ir.NOTHING):
         return True
@@ -137,9 +132,13 @@ def _global(
     constant_id = attributes.find(node.attributes, "vk::constant_id")
     if type_ is POISON:
         return POISONED
+    if given & (modifiers.IN | modifiers.OUT):
+        return cx.fail(declarator.at, "only a parameter can be 'in' or 'out'")
     if constant_id is not None:
         return _specialization(cx, declarator, type_, given, cx.attribute_number(constant_id))
     if type_ is ir.STRING:
+        if initializer is None and cx.is_glslang:
+            return Text("")
         if initializer is None:
             return cx.fail(declarator.at, f"the string '{declarator.name.name}' needs a value")
         return aggregates.initial_value(cx, initializer, type_)

@@ -13,12 +13,17 @@ from mypy_extensions import i64
 from spirula.cfamily import tree
 from spirula.front import overloads
 from spirula.front.builtins import Overload, Row
-from spirula.front.context import IMPOSSIBLE
 from spirula.front.overloads import IN, OUT, Signature
 from spirula.front.places import rvalue
 from spirula.hlsl import lookup
 from spirula.hlsl.context import Checker
-from spirula.hlsl.conversions import common_scalar, common_shape, concrete, converted, cost
+from spirula.hlsl.conversions import (
+    common_scalar,
+    common_shape,
+    concrete,
+    converted,
+    suits_builtin,
+)
 from spirula.hlsl.intrinsics import memory
 from spirula.hlsl.intrinsics.table import ANY, TABLE
 from spirula.hlsl.operators import writable
@@ -172,7 +177,9 @@ def _fits(cx: Checker, overload: Overload, args: list[Value]) -> bool:
         wanted = overload.parameters[position]
         if given is not wanted and wanted is not ANY:
             is_out = overload.modes[position] == OUT
-            if (cost(cx, wanted, given) if is_out else cost(cx, given, wanted)) == IMPOSSIBLE:
+            if not (
+                suits_builtin(cx, wanted, given) if is_out else suits_builtin(cx, given, wanted)
+            ):
                 return False
     return True
 

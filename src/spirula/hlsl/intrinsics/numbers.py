@@ -8,7 +8,7 @@ from typing import Final
 from spirula.front.builtins import Invocation
 from spirula.front.expanders import NOTHING, op_of
 from spirula.front.places import Place
-from spirula.hlsl.context import checker_of
+from spirula.hlsl.context import WITH_DERIVATIVES, checker_of
 from spirula.hlsl.conversions import common_scalar, converted, from_components, natural_type
 from spirula.ir import ops
 from spirula.ir import types as ir
@@ -38,7 +38,11 @@ def by_rows(call: Invocation) -> Value:
 
 
 def derivative(call: Invocation) -> Value:
-    checker_of(call).want_derivatives(call.at, f"'{call.name}'")
+    cx = checker_of(call)
+    cx.want_derivatives(call.at, f"'{call.name}'")
+    if cx.stage and cx.stage not in WITH_DERIVATIVES:
+        cx.needs[call.build.function][-1].block = call.build.block
+        return zero(call.result)
     single = with_scalar(call.result, F32) if call.result.width < 32 else call.result
     value = call.build.convert(call.args[0], single)
     return call.build.convert(call.build.unary(op_of(call), value), call.result)

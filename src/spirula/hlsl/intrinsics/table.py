@@ -181,6 +181,7 @@ def _add_waves(table: Table) -> None:
     row("WaveActiveAllTrue", "(bool) -> bool", device_ops.VOTE_ALL, lanes.across)
     row("WaveActiveBallot", "(bool) -> u32[4]", device_ops.BALLOT, lanes.across)
     row("WaveActiveAllEqual", _TEST, device_ops.VOTE_EQUAL, lanes.all_equal, T=_EVERY)
+    row("WaveActiveAllEqualBool", "(bool) -> bool", device_ops.VOTE_EQUAL, lanes.across)
     row("WaveActiveCountBits", "(bool) -> u32", None, lanes.count_lanes, literal=reduce)
     row("WavePrefixCountBits", "(bool) -> u32", None, lanes.count_lanes, literal=prefix)
     row("WaveReadLaneFirst", _ONE, device_ops.BROADCAST_FIRST, lanes.across, T=_EVERY)

@@ -7,11 +7,11 @@ from typing import final
 from mypy_extensions import i64
 
 from spirula.hlsl.context import Checker
-from spirula.hlsl.conversions import converted
+from spirula.hlsl.conversions import converted, suits_builtin
 from spirula.hlsl.operators import writable
 from spirula.hlsl.types import Argument
 from spirula.ir.types import Type
-from spirula.ir.values import POISONED, Value
+from spirula.ir.values import Value
 
 
 class RefusedError(Exception):
@@ -52,10 +52,12 @@ class MethodCall:
         return self.args[self.position - 1]
 
     def take(self, type_: Type) -> Value:
-        value = converted(self.cx, self.next(), type_, self.at)
-        if value is POISONED:
-            raise RefusedError
-        return value
+        cx = self.cx
+        given = self.next()
+        if given.type is not type_ and not suits_builtin(cx, given.type, type_):
+            wanted = f"argument {self.position} of '{self.name}' is a '{cx.spell(type_)}'"
+            raise self.refuse(f"{wanted}, and cannot be a '{cx.spell(given.type)}'")
+        return converted(cx, given, type_, self.at)
 
     def optional(self, type_: Type) -> Value | None:
         return self.take(type_) if self.left() else None

@@ -81,8 +81,6 @@ def _begin(method: MethodCall, texture: Texture, compares: bool) -> TexelAccess:
     handle = _with_sampler(method, ir.COMPARISON_SAMPLER if compares else ir.SAMPLER)
     access = TexelAccess(handle, method.take(vector(F32, coordinate_count(texture))))
     if compares:
-        if texture.element is not F32:
-            raise method.refuse(f"'{method.name}' needs a texture of floats")
         access.reference = method.take(F32)
     return access
 
@@ -118,8 +116,13 @@ def _sample(method: MethodCall, texture: Texture, takes: int) -> Value:
         has_derivatives = not cx.is_glslang and (cx.stage == "" or cx.stage in WITH_DERIVATIVES)
         if has_derivatives:
             cx.want_derivatives(method.at, f"'{method.name}'")
-    result = _resident(method, access, access.sample(method.build, has_derivatives))
-    return result if takes & _COMPARES else narrowed(method.build, result, texture.texel)
+    build = method.build
+    result = access.sample(build, has_derivatives)
+    if not takes & _COMPARES:
+        return narrowed(build, _resident(method, access, result), texture.texel)
+    # SPIR-V gives the outcome in the image's own scalar, though that be an integer.
+    result.type = build.module.pair(I32, texture.element) if access.sparse else texture.element
+    return build.convert(_resident(method, access, result), F32)
 
 
 def _gather(method: MethodCall, texture: Texture) -> Value:

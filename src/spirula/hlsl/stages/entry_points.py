@@ -10,7 +10,8 @@ from spirula.hlsl.stages.wrapper import wrap
 from spirula.ir import codes
 from spirula.ir.annotations import FLAT
 from spirula.ir.module import EntryPoint
-from spirula.ir.traversal import Reach
+from spirula.ir.traversal import Reach, children
+from spirula.ir.values import Block, Constant, Function, If
 from spirula.options import stages
 from spirula.source.files import NOWHERE
 
@@ -80,9 +81,25 @@ def _check_reach(cx: Checker, entry: EntryPoint) -> None:
     for function in reach.functions:
         for need in cx.needs.get(function, []):
             if entry.stage not in need.stages:
-                cx.report.error(need.at, need.text)
+                if need.block is None or _may_run(function, need.block):
+                    cx.report.error(need.at, need.text)
             elif need.wants_derivatives and entry.stage != stages.FRAGMENT:
                 modes.allow_derivatives(cx, entry, need.at)
     for variable in cx.undefined_statics:
         if variable in reach.globals:
             cx.report.error(reach.globals[variable].at, f"'{variable.name}' is never given a value")
+
+
+def _may_run(function: Function, block: Block) -> bool:
+    live = [function.body]
+    for outer in live:
+        if outer is block:
+            return True
+        for instruction in outer:
+            if isinstance(instruction, If) and isinstance(instruction.args[0], Constant):
+                live.append(
+                    instruction.then if instruction.args[0].number else instruction.otherwise
+                )
+            else:
+                live += children(instruction)
+    return False

@@ -133,7 +133,7 @@ class Interface:
         if is_plain or leaf.point == semantics.MS_P_OUT or leaf.key.endswith("TESSFACTOR"):
             notes.qualifiers |= _QUALIFIERS_AT.get(leaf.point, 0)
         if leaf.is_per_vertex:
-            notes.qualifiers = qualifiers.PER_VERTEX
+            notes.qualifiers = qualifiers.PER_VERTEX | qualifiers.FLAT
         elif leaf.modifiers and (leaf.point == semantics.PS_IN or leaf.point in _RASTERIZED):
             words = leaf.modifiers & modifiers.INTERPOLATION
             if notes.qualifiers & qualifiers.FLAT and words & ~modifiers.NO_INTERPOLATION:
@@ -151,6 +151,8 @@ class Interface:
         is_sorted = self._entry.stage == sorted_in and not cx.is_glslang
         if is_sorted or cx.options.stage_io_order == "alphabetical":
             leaves.sort(key=lambda leaf: leaf.semantic)
+        elif self._entry.stage == sorted_in:
+            leaves.sort(key=lambda leaf: leaf.vertices == 0)
         locations = Locations()
         for leaf in leaves:
             if (
@@ -215,6 +217,11 @@ class Interface:
             value = place.load(build)
             inverse = build.binary(ops.DIVIDE, constant(ir.F32, 1), build.extract(value, 3))
             return build.insert(value, 3, inverse)
+        if leaf.key == "SV_BARYCENTRICS":
+            # In Direct3D the weights add up to exactly one.
+            value = place.load(build)
+            both = build.binary(ops.ADD, build.extract(value, 0), build.extract(value, 1))
+            return build.insert(value, 2, build.binary(ops.SUBTRACT, constant(ir.F32, 1), both))
         base = UNSET
         if builtin == codes.BUILTIN_INSTANCE_INDEX and options.nonzero_base_instance:
             base = codes.BUILTIN_BASE_INSTANCE

@@ -94,7 +94,8 @@ def required(cx: Checker, routine: Routine, name: str) -> Attribute | None:
 def set_modes(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
     stage = entry.stage
     for name, choices in _CHOICES.get(stage, {}).items():
-        attribute = attribute_of(routine, name) if cx.is_glslang else required(cx, routine, name)
+        is_optional = cx.is_glslang or (stage == stages.TESS_CONTROL and name != "outputtopology")
+        attribute = attribute_of(routine, name) if is_optional else required(cx, routine, name)
         if attribute is not None:
             word = attributes.text_of(cx, attribute).lower()
             if word not in choices:

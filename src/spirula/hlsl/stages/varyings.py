@@ -86,7 +86,7 @@ class Flattener:
         if ir.without_arrays(type_).kind != ir.STRUCT:
             if outer.stem:
                 semantic = f"{outer.stem}{outer.index}"
-                outer.index += location_count(type_)
+                outer.index += 1
             if outer.location != UNSET:
                 varying.location = outer.location
                 outer.location += location_count(type_)

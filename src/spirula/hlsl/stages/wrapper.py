@@ -122,6 +122,7 @@ def _wrap_ray_shader(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
         elif (routine.modes[position] == IN) != is_read:
             cx.report.error(node.at, f"this parameter must be '{'in' if is_read else 'inout'}'")
         variable = cx.module.add_global(node.declarator.name.name, type_, storage, node.at)
+        variable.keep = True
         entry.interface.append(variable)
         args.append(cx.build.load(variable) if is_read else variable)
     if args:
@@ -217,7 +218,9 @@ class _Wrapper:
         has_semantic = (
             node.declarator.suffixes is not None and node.declarator.suffixes.semantic != ""
         )
-        is_uniform = words & modifiers.UNIFORM and (cx.is_glslang or not has_semantic)
+        is_uniform = words & modifiers.UNIFORM and (
+            cx.is_glslang or not (has_semantic or type_.kind == ir.STRUCT)
+        )
         if is_uniform or type_.traits & HOLDS_RESOURCE:
             link.value = resources.declare(cx, node.attributes, node.declarator, type_, words)
         elif isinstance(type_, Stream):
