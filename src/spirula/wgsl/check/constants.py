@@ -25,7 +25,7 @@ from spirula.ir.types import (
     with_scalar,
 )
 from spirula.ir.values import POISONED, Constant, Number, Value, zero
-from spirula.source.symbols import Meaning
+from spirula.source.symbols import Meaning, Symbol
 from spirula.wgsl import extensions
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.syntax import tokens
@@ -47,30 +47,31 @@ def literal(cx: Checker, node: Literal) -> Value:
     if isinstance(known, _Evaluated):
         return known.value
     if symbol.kind == tokens.FLOAT:
-        value = _float(cx, symbol.name, node.at)
+        value = _float(cx, symbol, node.at)
     elif symbol.kind == tokens.INTEGER:
-        value = _integer(cx, symbol.name, node.at)
+        value = _integer(cx, symbol, node.at)
     else:
         value = Constant(BOOL, 1 if symbol.kind == tokens.TRUE else 0)
     symbol.meaning = _Evaluated(node.at, value)
     return value
 
 
-def _integer(cx: Checker, text: str, at: i64) -> Value:
-    type_ = U32 if text.endswith("u") else I32 if text.endswith("i") else ABSTRACT_INT
-    digits = text if type_ is ABSTRACT_INT else text[:-1]
+def _integer(cx: Checker, symbol: Symbol, at: i64) -> Value:
+    suffix = symbol.spelling[-1]
+    type_ = U32 if suffix == ord("u") else I32 if suffix == ord("i") else ABSTRACT_INT
+    digits = symbol.name if type_ is ABSTRACT_INT else symbol.name[:-1]
     # Python refuses thousands of decimal digits, and fewer are too many already.
-    number = int(digits if _is_hex(text) else digits[:_MOST_DIGITS], 0)
+    number = int(digits, 16) if _is_hex(symbol) else int(digits[:_MOST_DIGITS])
     if not fits(number, type_):
         return cx.mismatch(at, "this number does not fit in {}", type_)
     return Constant(type_, number)
 
 
-def _float(cx: Checker, text: str, at: i64) -> Value:
-    is_hex = _is_hex(text)
+def _float(cx: Checker, symbol: Symbol, at: i64) -> Value:
+    text, suffix, is_hex = symbol.name, symbol.spelling[-1], _is_hex(symbol)
     type_ = ABSTRACT_FLOAT
     if not is_hex or "p" in text.lower():
-        type_ = F32 if text.endswith("f") else F16 if text.endswith("h") else ABSTRACT_FLOAT
+        type_ = F32 if suffix == ord("f") else F16 if suffix == ord("h") else ABSTRACT_FLOAT
     if type_ is F16 and not cx.require(extensions.F16, at, text):
         return POISONED
     digits = text if type_ is ABSTRACT_FLOAT else text[:-1]
@@ -83,8 +84,9 @@ def _float(cx: Checker, text: str, at: i64) -> Value:
     return Constant(type_, number)
 
 
-def _is_hex(text: str) -> bool:
-    return text.startswith(("0x", "0X"))
+def _is_hex(symbol: Symbol) -> bool:
+    spelling = symbol.spelling
+    return len(spelling) > 2 and spelling[1] in (ord("x"), ord("X"))
 
 
 def _from_hex(digits: str) -> float:

@@ -57,6 +57,7 @@ class Checker(Context):
         self.has_overrides = has_overrides
         """This is the second walk, in which overrides have the values that they were given."""
         self.awaits_overrides = False
+        """Some size is one that SPIR-V cannot specialize."""
         self.is_debuggable = options.debug == "full"
         """A debugger sees only variables, so each `let` gets one."""
         self.routine = Routine(self.startup, VOID)
@@ -69,6 +70,7 @@ class Checker(Context):
         self.late_initializers: dict[Value, Value] = {}
         """The private variables that start with a value that depends on overrides."""
         self.has_padding = False
+        """Some member has `@size` or `@align`."""
         self.is_evaluating = True
         """Not to the right of `false &&`, where a fault in constant evaluation is none."""
         self.exits: i64 = 0
@@ -83,6 +85,7 @@ class Checker(Context):
         """The scopes at which only the uniformity analysis can tell whether all is well."""
         self.lane: Global | None = None
         self.last_lane: Global | None = None
+        """These two hold the ids of this invocation, and of the last, within the subgroup."""
         self._pointers: dict[tuple[Type, int], PointerType] = {}
         self._results: dict[tuple[str, Type], ResultStruct] = {}
 

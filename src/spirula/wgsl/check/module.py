@@ -65,10 +65,10 @@ def _walk(
     cx: Checker, unit: Unit, declarations: list[Declaration], overrides: Overrides
 ) -> dict[Routine, Usage]:
     """Checks the declarations, and if all is well gives what each entry point uses."""
+    cx.declared = [node.binding for node in declarations]
     for node in declarations:
         cx.report.progress = node.at
         node.binding.entity = _declare(cx, node, overrides)
-        cx.declared.append(node.binding)
     usages: dict[Routine, Usage] = {}
     if not cx.report.error_count:
         for binding in cx.declared:

@@ -39,8 +39,8 @@ def can_hold(cx: Checker, space: Space, mode: i64, type_: Type, at: i64) -> bool
     if not refused or refused & HAS_POISON:
         return not refused
     part, member = _culprit(type_, refused)
-    where = "read-only 'storage'" if refused == HAS_ATOMIC and space is types.STORAGE else ""
-    text = f"{where or repr(space.name)} memory cannot hold '{cx.spell(part)}'"
+    prefix = "read-only " if space is types.STORAGE and refused == HAS_ATOMIC else ""
+    text = f"{prefix}'{space.name}' memory cannot hold '{cx.spell(part)}'"
     wants_storage = refused == HAS_RUNTIME_ARRAY and space in (types.UNIFORM, types.WORKGROUP)
     if member is None or wants_storage:
         cx.report.error(at, text)
