@@ -177,6 +177,10 @@ PARTITION: Final = _subgroup(  # It alone takes no scope.
 )
 QUAD_BROADCAST: Final = _subgroup("quad_broadcast", c.OP_GROUP_NON_UNIFORM_QUAD_BROADCAST, _QUAD)
 QUAD_SWAP: Final = _subgroup("quad_swap", c.OP_GROUP_NON_UNIFORM_QUAD_SWAP, _QUAD)
+# These two take no scope.
+_QUAD_CONTROL: Final = c.CAPABILITY_QUAD_CONTROL_KHR
+QUAD_ALL: Final = _subgroup("quad_all", c.OP_GROUP_NON_UNIFORM_QUAD_ALL_KHR, _QUAD_CONTROL)
+QUAD_ANY: Final = _subgroup("quad_any", c.OP_GROUP_NON_UNIFORM_QUAD_ANY_KHR, _QUAD_CONTROL)
 
 REDUCE_ADD: Final = _reduction("add", c.OP_GROUP_NON_UNIFORM_F_ADD, c.OP_GROUP_NON_UNIFORM_I_ADD)
 REDUCE_MULTIPLY: Final = _reduction(

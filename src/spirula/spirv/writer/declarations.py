@@ -111,9 +111,9 @@ class Declarations(Types):
 
     def _composite(self, value: Constant) -> i64:
         type_ = value.type
-        if type_.kind <= MATRIX and type_.count == 1:
-            return self.constant(value.part(0))
         parts = value.parts
+        if parts and type_.kind <= MATRIX and type_.count == 1:
+            return self.constant(parts[0])
         self.out.check_count(len(parts), limits.INSTRUCTION_WORDS - 3, "parts in a constant")
         opcode = codes.OP_CONSTANT_COMPOSITE if parts else codes.OP_CONSTANT_NULL
         type_id = self.logical(type_)
@@ -174,7 +174,7 @@ class Declarations(Types):
             pointee = self.buffer(type_, variable.layout, storage, member_qualifiers(variable))
         self.require_storage(type_, storage)
         pointer = self.pointer(pointee, storage)
-        initializer = 0 if variable.initializer is None else self.constant(variable.initializer)
+        initializer = self._initializer(variable)
         variable.id = id_ = out.new_id()
         written = self.buffer_storage if storage == codes.STORAGE_STORAGE_BUFFER else storage
         if initializer:
@@ -190,6 +190,15 @@ class Declarations(Types):
             self._bind(variable)
         self.describe_aliasing(id_, type_, variable.annotations.qualifiers)
         out.at = used_at
+
+    def _initializer(self, variable: Global) -> i64:
+        if variable.initializer is None:
+            return 0
+        if variable.storage != codes.STORAGE_WORKGROUP:
+            return self.constant(variable.initializer)
+        # It can only be zero, and must be spelt as null even for a scalar.
+        type_ = variable.type.element
+        return self._composite(Constant(type_))
 
     def _bind(self, variable: Global) -> None:
         out = self.out
