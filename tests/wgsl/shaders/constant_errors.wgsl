@@ -7,6 +7,8 @@ const f = sqrt(-1.0);  // error: the result of 'sqrt'
 const g = 1i << 31;  // error: the result of '<<'
 const h = (-2147483647i - 1) / -1;  // error: the quotient does not fit
 const i = bitcast<f32>(0x7fc00000u);  // error: not a number
+const power = pow(-1.0, 2.0);  // error: not a number
+const halves = unpack2x16float(0x7fff);  // error: not a number
 const j = vec3(
   1f,
   1e39,  // error: does not fit in 'f32'

@@ -18,6 +18,7 @@ fn expressions(i: i32, v: vec3f) {
   _ = Light(v);  // error: takes 2 values, but has 1
   _ = half_of(i);  // error: argument 1 of 'half_of' must be 'f32', but is 'i32'
   _ = max(i, v);  // error: no overload matches 'max(i32, vec3<f32>)'
+  let field: u32 = extractBits(5, u32(i), 1);  // error: must be 'u32', but is 'i32'
   _ = nothing();  // error: does not return a value
   _ = Light;  // error: 'Light' is a type, not a value
   _ = counter;  // error: cannot be read as a whole

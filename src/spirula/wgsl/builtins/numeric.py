@@ -23,9 +23,9 @@ from spirula.ir.types import (
     vector,
     with_scalar,
 )
-from spirula.ir.values import AT_RUN_TIME, Constant, Value, zero
+from spirula.ir.values import AT_RUN_TIME, Constant, Value
 from spirula.wgsl.builtins.rules import checker_of
-from spirula.wgsl.check.constants import wrapped
+from spirula.wgsl.check.constants import not_a_number, wrapped
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import concrete, convert, materialize
 
@@ -83,6 +83,15 @@ def ldexp(call: Invocation) -> Value:
     if isinstance(exponent, Constant) and max(numbers_of(exponent)) > largest:
         checker_of(call).cannot_evaluate(call.at, f"the exponent of 'ldexp' is above {largest}")
     return call.build.op(ops.LDEXP, call.result, call.args)
+
+
+def power(call: Invocation) -> Value:
+    base, exponent = call.args
+    if isinstance(base, Constant) and isinstance(exponent, Constant):
+        for x, y in _pairs(base, exponent):
+            if x < 0 or (x == 0 and y <= 0):
+                return not_a_number(checker_of(call), call.result, call.at, call.name)
+    return call.build.op(ops.POW, call.result, call.args)
 
 
 def split(call: Invocation) -> Value:
@@ -168,8 +177,7 @@ def bitcast(cx: Checker, type_: Type, value: Value, at: i64) -> Value:
         return cx.mismatch(at, "{} cannot be bitcast to {}", source, type_)
     result = cx.build.bitcast(value, type_)
     if isinstance(value, Constant) and not isinstance(result, Constant):
-        cx.cannot_evaluate(at, "the result of 'bitcast' is not a number")
-        return zero(type_)
+        return not_a_number(cx, type_, at, "bitcast")
     return result
 
 

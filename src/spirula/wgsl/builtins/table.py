@@ -74,7 +74,7 @@ def _numbers(table: Table) -> None:
     table.row("mix", _TERNARY, ops.MIX, T=_FLOATS)
     table.row("mix", "(T[N], T[N], T) -> T[N]", ops.MIX, expanders.widened, T=_FLOATS, N=_VECTORS)
     table.row("modf", _UNARY, ops.MODF, numeric.split, T=_FLOATS)
-    table.row("pow", _BINARY, ops.POW, T=_FLOATS)
+    table.row("pow", _BINARY, expand=numeric.power, T=_FLOATS)
     table.row("quantizeToF16", _UNARY, ops.QUANTIZE_TO_F16, T="f32")
     table.row("saturate", _UNARY, expand=expanders.saturate, T=_FLOATS)
     table.row("sign", _UNARY, ops.SIGN, T=_SIGNED)

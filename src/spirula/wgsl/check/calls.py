@@ -6,11 +6,11 @@ from mypy_extensions import i64
 
 from spirula.front import overloads
 from spirula.front.builtins import Builtin, Overload
-from spirula.ir.types import ARRAY, BOOL, HAS_ABSTRACT, HAS_OPAQUE, Type, with_scalar
+from spirula.ir.types import ARRAY, F32, HAS_ABSTRACT, HAS_OPAQUE, I32, U32, Type, with_scalar
 from spirula.ir.values import AT_RUN_TIME, MUST_INLINE, NOW, POISONED, Value
 from spirula.wgsl.builtins.rules import Generic, Rules
 from spirula.wgsl.check import access
-from spirula.wgsl.check.constants import at_run_time, checked
+from spirula.wgsl.check.constants import at_run_time, checked, not_a_number
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import converts, expect, materialize
 from spirula.wgsl.check.entities import ANY_STAGE, Address, Routine
@@ -74,6 +74,8 @@ def call_builtin(cx: Checker, builtin: Builtin, args: list[Value], node: Call) -
         _obey(cx, rules, builtin.name, node)
     result = overload.invoke(cx, args, at)
     if result.known == AT_RUN_TIME:
+        if known == NOW and rules is None:
+            return not_a_number(cx, result.type, at, builtin.name)
         return result
     return (
         at_run_time(cx, result) if known == AT_RUN_TIME else checked(cx, result, at, builtin.name)
@@ -81,12 +83,13 @@ def call_builtin(cx: Checker, builtin: Builtin, args: list[Value], node: Call) -
 
 
 def _likeliest(cx: Checker, builtin: Builtin, args: list[Value]) -> Overload | None:
-    """The usual inexact call, `max(x, 0.0)`: literals take the type of the first other argument."""
+    """The usual inexact call, `max(x, 0.0)`, whose literals take the type of another argument.
+
+    An integer tells only if it comes first: later, it may be a count of bits or an invocation.
+    """
     for arg in args:
         scalar = arg.type.scalar
-        if not scalar.traits & HAS_ABSTRACT:
-            if scalar.width != 32 or scalar is BOOL:
-                return None
+        if scalar is F32 or (arg is args[0] and (scalar is I32 or scalar is U32)):
             return builtin.exact([_as_if(cx, each, scalar) for each in args])
     return None
 

@@ -116,6 +116,12 @@ def checked(cx: Checker, value: Value, at: i64, operation: str) -> Value:
     return POISONED
 
 
+def not_a_number(cx: Checker, type_: Type, at: i64, operation: str) -> Value:
+    """Stands for the result of an operation on constants that has none."""
+    cx.cannot_evaluate(at, f"the result of '{operation}' is not a number")
+    return zero(type_)
+
+
 def _is_in_range(value: Constant) -> bool:
     for part in value.parts:
         if not _is_in_range(part):
