@@ -67,8 +67,14 @@ def test_zero_keeps_its_sign():
 
 @pytest.mark.parametrize(
     ("source", "number", "target", "result"),
-    [(F32, -1.9, I32, -1), (F32, 1e20, I32, 2**31 - 1), (I32, -1, U64, 2**64 - 1)]
-    + [(U32, 2**32 - 1, I64, 2**32 - 1), (I32, 2**24 + 1, F32, 2.0**24), (F32, 0.5, BOOL, 1)],
+    [
+        (F32, -1.9, I32, -1),
+        (F32, 1e20, I32, 2**31 - 1),
+        (I32, -1, U64, 2**64 - 1),
+        (U32, 2**32 - 1, I64, 2**32 - 1),
+        (I32, 2**24 + 1, F32, 2.0**24),
+        (F32, 0.5, BOOL, 1),
+    ],
 )
 def test_conversions(build, source, number, target, result):
     assert build.convert(constant(source, number), target).number == result

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import gc
-import sys
 from _thread import allocate_lock
+from gc import disable, enable, isenabled
+from sys import getrecursionlimit, setrecursionlimit
 from typing import Final, final
 
 _RECURSION_HEADROOM: Final = 8_000
@@ -24,19 +24,19 @@ class _Guard:
     def __enter__(self) -> None:
         with self._lock:
             if self._holders == 0:
-                self._was_collecting = gc.isenabled()
-                self._recursion_limit = sys.getrecursionlimit()
-                gc.disable()
-                sys.setrecursionlimit(self._recursion_limit + _RECURSION_HEADROOM)
+                self._was_collecting = isenabled()
+                self._recursion_limit = getrecursionlimit()
+                disable()
+                setrecursionlimit(self._recursion_limit + _RECURSION_HEADROOM)
             self._holders += 1
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         with self._lock:
             self._holders -= 1
             if self._holders == 0:
-                sys.setrecursionlimit(self._recursion_limit)
+                setrecursionlimit(self._recursion_limit)
                 if self._was_collecting:
-                    gc.enable()
+                    enable()
 
 
 COMPILING: Final = _Guard()

@@ -8,6 +8,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 _FIRST_SLOTS: Final = 64
+_EMPTY: Final = vec[i64]([0] * (2 * _FIRST_SLOTS))
 
 
 @final
@@ -15,7 +16,7 @@ class IdTable:
     """Open addressing. Keys are from 0 to 2**62, and an id of 0 means that there is none."""
 
     def __init__(self) -> None:
-        self._cells = vec[i64]([0] * (2 * _FIRST_SLOTS))
+        self._cells = _EMPTY[:]
         self._mask: i64 = 2 * _FIRST_SLOTS - 2
         self._count: i64 = 0
 

@@ -49,7 +49,7 @@ from spirula.spirv.writer.sections import Sections
 from spirula.spirv.writer.tables import ROOT, IdTable, Sequences
 from spirula.spirv.writer.words import begin, put, put_all, write1, write2, write3
 
-_NUMERIC_COUNT: Final[i64] = len(NUMERIC_TYPES)
+_NO_IDS: Final = vec[i32]([0] * len(NUMERIC_TYPES))
 
 
 def is_array_of_columns(type_: Type) -> bool:
@@ -83,7 +83,7 @@ class Types:
         self.out = out
         self.buffer_storage: i64 = codes.STORAGE_STORAGE_BUFFER
         """The class in which storage buffers are written: `Uniform` before SPIR-V 1.3."""
-        self._numeric = vec[i32]([0] * _NUMERIC_COUNT)
+        self._numeric = _NO_IDS[:]
         self._logical: dict[Type, int] = {}
         self._physical: dict[Layout, int] = {}
         self._blocks: dict[tuple[Layout, int, int], int] = {}
