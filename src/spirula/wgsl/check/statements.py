@@ -183,11 +183,7 @@ def _return(cx: Checker, node: Return) -> i64:
 def _jump(cx: Checker, node: Jump) -> i64:
     build = cx.build
     if node.keyword == t.DISCARD:
-        cx.routine.restrict(node.at, "discard", FRAGMENT)
-        if cx.options.discard_terminates or cx.options.target.wgpu:
-            build.if_(build.boolean(True)).then.append(Instruction(ops.KILL, VOID, [], 0, node.at))
-        else:
-            build.emit(ops.DEMOTE, VOID, [])
+        _discard(cx, node.at)
         return NEXT
     behaviour = BREAKS if node.keyword == t.BREAK else CONTINUES
     if not cx.exits & behaviour:
@@ -201,6 +197,18 @@ def _jump(cx: Checker, node: Jump) -> i64:
         return NEXT
     build.terminate(ops.BREAK if behaviour == BREAKS else ops.CONTINUE, [])
     return behaviour
+
+
+def _discard(cx: Checker, at: i64) -> None:
+    cx.routine.restrict(at, "discard", FRAGMENT)
+    if not cx.options.discard_terminates and not cx.options.target.wgpu:
+        cx.build.emit(ops.DEMOTE, VOID, [])
+        return
+    # In a function of its own it ends no block, so it can stand anywhere, as WGSL's does.
+    function = ir.Function("discard", VOID, at)
+    function.body.append(Instruction(ops.KILL, VOID, [], 0, at))
+    cx.module.functions.append(function)
+    cx.build.call(function, [])
 
 
 def _branching(cx: Checker, node: Statement) -> i64:
