@@ -11,14 +11,15 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.ir import codes, device_ops, ops
+from spirula.ir.codes import OP_TYPE_RAY_QUERY_KHR
 from spirula.ir.module import Module
 from spirula.ir.traversal import root_of
 from spirula.ir.types import (
     HAS_OPAQUE,
     HAS_POINTER,
     POINTER,
-    RAY_QUERY,
     VECTOR,
+    Handle,
     Type,
     without_arrays,
 )
@@ -54,7 +55,10 @@ _NO_BLOCK: Final[Block] = []
 
 def holds_resources(type_: Type) -> bool:
     """Whether it is or holds something that no variable of a function may hold."""
-    return type_.traits & (HAS_OPAQUE | HAS_POINTER) != 0 and without_arrays(type_) is not RAY_QUERY
+    if not type_.traits & (HAS_OPAQUE | HAS_POINTER):
+        return False
+    inner = without_arrays(type_)
+    return not (isinstance(inner, Handle) and inner.opcode == OP_TYPE_RAY_QUERY_KHR)
 
 
 @final
