@@ -25,6 +25,7 @@ from spirula.ir.values import POISONED, Constant, Value
 from spirula.source.symbols import Meaning, Symbol
 
 _LETTERS: Final = shared.swizzle_letters("xyzw", "rgba")
+_UNINDEXED: Final = (codes.DIM_CUBE, codes.DIM_SUBPASS_DATA)
 _SUBSCRIPTS: Final = Type(ir.NOTHING, "texture.mips")
 
 
@@ -73,11 +74,10 @@ def member(cx: Checker, base: Value, name: Symbol, at: i64) -> Value:
         return _matrix_swizzle(cx, base, name.name, at)
     if isinstance(type_, Buffer) and type_.form == types.CONSTANTS:
         return member(cx, constants_of(cx.build, base), name, at)
-    if isinstance(type_, Texture) and not type_.storage and type_.dim != codes.DIM_CUBE:
-        if name.name == "mips" and has_levels(type_):
+    if isinstance(type_, Texture) and type_.dim not in _UNINDEXED:
+        has_mips = name.name == "mips" and has_levels(type_)
+        if has_mips or (name.name == "sample" and type_.multisampled):
             return _Subscripts(base, None)
-    if isinstance(type_, Texture) and name.name == "sample" and type_.multisampled:
-        return _Subscripts(base, None)
     if type_.kind == ir.ARRAY and type_.count and name.name == "Length":
         return Constant(ir.U32, int(type_.count))
     if type_ is POISON:
@@ -173,7 +173,7 @@ def subscript(cx: Checker, base: Value, given: Value, at: i64) -> Value:
         if base.selector is None:
             return _Subscripts(base.image, converted(cx, given, ir.I32, at))
         return _texel(cx, base.image, given, base.selector, at)
-    if isinstance(type_, Texture) and type_.dim not in (codes.DIM_CUBE, codes.DIM_SUBPASS_DATA):
+    if isinstance(type_, Texture) and type_.dim not in _UNINDEXED:
         return _texel(cx, base, given, None, at)
     if type_.kind == SCALAR and cx.is_glslang:
         return base

@@ -124,10 +124,10 @@ def initial_value(cx: Checker, node: Expression, type_: Type) -> Value:
         type_ = cx.module.array(type_.element, max((total + each - 1) // each, 1))
     if total == item_count(type_):
         return _assembled(cx, values, type_, node.at)
-    if cx.is_glslang and total < item_count(type_) <= _MOST_ITEMS:
-        if not type_.traits & types.HOLDS_RESOURCE:
-            padding: Value = zero(ir.I32)
-            return _assembled(cx, values + [padding] * (item_count(type_) - total), type_, node.at)
+    is_padded = cx.is_glslang and not type_.traits & types.HOLDS_RESOURCE
+    if is_padded and total < item_count(type_) <= _MOST_ITEMS:
+        padding: Value = zero(ir.I32)
+        return _assembled(cx, values + [padding] * (item_count(type_) - total), type_, node.at)
     return _miscounted(cx, type_, total, node.at)
 
 
@@ -200,9 +200,7 @@ def cast(cx: Checker, value: Value, target: Type, at: i64) -> Value:
             return reshaped(cx.build, rvalue(cx.build, value), target)
         if source.kind == ir.MATRIX and target.kind == ir.MATRIX and not cx.is_glslang:
             return _refused(cx, source, target, at)
-    elif (is_implicit and not conversions.converts_flatly(cx, source, target)) or (
-        isinstance(source, Record) and isinstance(target, Record) and source.derives_from(target)
-    ):
+    elif is_implicit and not conversions.converts_flatly(cx, source, target):
         return converted(cx, value, target, at)
     made = cx.call_method(value, "operator", [], at) if isinstance(source, Record) else None
     if made is not None and made.type is not source:

@@ -17,6 +17,10 @@ ON_BLOCK: Final = 1 << 4
 ON_LOCAL: Final = 1 << 5
 _ON_VARYING: Final = ON_FIELD | ON_PARAMETER | ON_FUNCTION
 
+_OF_ENTRY_POINTS: Final = (
+    "shader domain partitioning outputtopology outputcontrolpoints patchconstantfunc "
+    "maxvertexcount instance"
+)
 # Where each may stand, and its fewest and most arguments.
 _KNOWN: Final = {
     "vk::location": (_ON_VARYING, 1, 1),
@@ -34,19 +38,7 @@ _KNOWN: Final = {
     "vk::post_depth_coverage": (ON_FUNCTION, 0, 0),
     "vk::depth_unchanged": (ON_FUNCTION, 0, 0),
     "numthreads": (ON_FUNCTION, 3, 3),
-    **dict.fromkeys(
-        [
-            "shader",
-            "domain",
-            "partitioning",
-            "outputtopology",
-            "outputcontrolpoints",
-            "patchconstantfunc",
-            "maxvertexcount",
-            "instance",
-        ],
-        (ON_FUNCTION, 1, 1),
-    ),
+    **dict.fromkeys(_OF_ENTRY_POINTS.split(), (ON_FUNCTION, 1, 1)),
 }
 _UNSUPPORTED: Final = (
     "vk::ext_",

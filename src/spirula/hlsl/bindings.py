@@ -52,6 +52,7 @@ def _kind(variable: Global, letter: str) -> str:
 def _bind_like_dxc(cx: Checker) -> None:
     """First what has a number, then the rest in order, each in the lowest free place."""
     options = cx.options
+    shifts_all = options.auto_shift_bindings or options.dialect == "native"
     slots = Slots()
     waiting: list[Binding] = []
     for binding in cx.bindings:
@@ -63,7 +64,7 @@ def _bind_like_dxc(cx: Checker) -> None:
             _place(binding, set_, number)
     for binding in waiting:
         set_ = _asked_place(cx, binding)[0]
-        start = options.binding_shift(binding.letter, set_) if options.auto_shift_bindings else 0
+        start = options.binding_shift(binding.letter, set_) if shifts_all else 0
         _place(binding, set_, slots.take(set_, start, len(binding.variables)))
 
 

@@ -143,9 +143,9 @@ def instance(cx: Checker, name: str, arguments: list[Argument], at: i64) -> Alia
             result = cx.made_types.setdefault((name, content), Stream(name, content))
     elif name in _BUFFER_FORMS:
         form = _BUFFER_FORMS[name]
-        if not numbers and _is_data(content):
-            if form != types.CONSTANTS or isinstance(content, Record):
-                result = _buffer(cx, name, form, content)
+        is_suited = form != types.CONSTANTS or isinstance(content, Record)
+        if not numbers and _is_data(content) and is_suited:
+            result = _buffer(cx, name, form, content)
     elif len(numbers) <= ("MS" in name):
         return _texture_instance(cx, name, given[0] if given else _FLOAT4, at)
     if result is POISON:

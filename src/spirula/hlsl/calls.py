@@ -29,7 +29,7 @@ from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.builder import storage_of
 from spirula.ir.types import POISON
-from spirula.ir.values import MUST_INLINE, POISONED, Local, Parameter, Value
+from spirula.ir.values import POISONED, Local, Parameter, Value
 from spirula.source.symbols import Meaning
 
 _OWN_STORAGE: Final = (codes.STORAGE_FUNCTION, codes.STORAGE_PRIVATE, codes.STORAGE_OUTPUT)
@@ -42,7 +42,7 @@ def call(cx: Checker, node: tree.Call) -> Value:
     if isinstance(callee, tree.Name):
         meaning = lookup.look_up(cx, callee.symbol)
         if meaning is None:
-            lookup.unknown(cx, node.at, "function", callee.symbol)
+            return _call_by_arguments(cx, callee, node)
     elif isinstance(callee, tree.Member):
         path = syntax.Path(node.at, None, callee.name)
         return _method_call(cx, cx.expression(callee.base), path, node)
@@ -75,6 +75,22 @@ def _abandoned(cx: Checker, node: tree.Call) -> Value:
     for argument in node.arguments:
         cx.expression(argument)
     return POISONED
+
+
+def _call_by_arguments(cx: Checker, name: tree.Name, node: tree.Call) -> Value:
+    """A function that is not in sight may be in the namespace of an argument's type."""
+    args = intrinsics.arguments(cx, node.arguments, True)
+    for functions in _associated(name, args):
+        candidates = functions.routines + templates.candidates(cx, functions, [], args, node.at)
+        return _call_best(cx, functions, candidates, None, args, node.at)
+    lookup.unknown(cx, node.at, "function", name.symbol)
+    return POISONED
+
+
+def _associated(name: tree.Name, args: list[Value]) -> list[Functions]:
+    spaces = [arg.type.space.parent for arg in args if isinstance(arg.type, Record)]
+    found = [space.names.get(name.symbol) for space in spaces if space and not space.record]
+    return [meaning for meaning in found if isinstance(meaning, Functions)]
 
 
 def _call_value(cx: Checker, value: Value, node: tree.Call) -> Value:
@@ -144,7 +160,7 @@ def _call_functions(
         if _is_exact(routine, args):
             return invoke(cx, routine, this, args, node.at)
     if path is None and isinstance(node.callee, tree.Name):
-        candidates = candidates + _hidden(cx, functions, node.callee)
+        candidates = candidates + _hidden(cx, functions, node.callee, args)
         intrinsic = cx.builtin_meaning(node.callee.symbol)
         if isinstance(intrinsic, Intrinsic) and _intrinsic_fits_better(
             cx, intrinsic, candidates, args
@@ -153,13 +169,12 @@ def _call_functions(
     return _call_best(cx, functions, candidates, this, args, node.at)
 
 
-def _hidden(cx: Checker, functions: Functions, name: tree.Name) -> list[Routine]:
-    """The overloads that `using namespace` adds to the ones that were found."""
+def _hidden(cx: Checker, functions: Functions, name: tree.Name, args: list[Value]) -> list[Routine]:
+    """The overloads that `using namespace`, and the arguments' namespaces, add to those found."""
     routines: list[Routine] = []
-    for space in cx.root.used:
-        other = space.find(name.symbol)
+    for other in [space.find(name.symbol) for space in cx.root.used] + [*_associated(name, args)]:
         if isinstance(other, Functions) and other is not functions:
-            routines += other.routines
+            routines += [routine for routine in other.routines if routine not in routines]
     return routines
 
 
@@ -230,7 +245,7 @@ def invoke(cx: Checker, routine: Routine, this: Value | None, args: list[Value],
         if routine.is_bound_to_mesh and routine.modifiers[position] & modifiers.MESH_BOUND:
             continue
         if arg.type is not type_ and arg.type.traits & HOLDS_RESOURCE and is_alike(arg.type, type_):
-            _must_inline(cx, routine)
+            cx.must_inline(routine)
         if routine.modes[position] == IN:
             passed.append(converted(cx, arg, type_, at))
         else:
@@ -255,11 +270,6 @@ def _defaults(cx: Checker, routine: Routine, start: int) -> list[Value]:
     return values
 
 
-def _must_inline(cx: Checker, routine: Routine) -> None:
-    routine.function.traits |= MUST_INLINE
-    cx.module.traits |= MUST_INLINE
-
-
 def _is_whole_variable(place: MemoryPlace) -> bool:
     return place.parent is None and isinstance(place.root, Local | Parameter)
 
@@ -269,7 +279,7 @@ def _pass_this(
 ) -> Value:
     if isinstance(this, MemoryPlace):
         if not _is_whole_variable(this):
-            _must_inline(cx, routine)
+            cx.must_inline(routine)
         if _is_whole_variable(this) or not this.qualifiers & READ_ONLY:
             return this.pointer(cx.build)
     copy = spilled(cx.build, rvalue(cx.build, this))
@@ -299,7 +309,7 @@ def _pass_place(
         if _is_whole_variable(place):
             return place.root
         if mode == REF or storage_of(place.root) not in _OWN_STORAGE:
-            _must_inline(cx, routine)
+            cx.must_inline(routine)
             return place.pointer(build)
     if mode == OUT and not (isinstance(place, MemoryPlace) and place.type is type_):
         copy = at_pointer(build.local("", type_))

@@ -55,7 +55,9 @@ class WholeChecker(Checker):
         return rvalue(self.build, expressions.expression(self, node))
 
     def evaluate(self, node: tree.Expression) -> None:
-        expressions.expression(self, node)
+        value = expressions.expression(self, node)
+        if isinstance(node, tree.Index):
+            rvalue(self.build, value)
 
     def constant_integer(self, node: tree.Expression, what: str) -> int | None:
         return expressions.constant_integer(self, node, what)
@@ -88,11 +90,7 @@ class WholeChecker(Checker):
             node = node.variable
         value = conversions.concrete(self.build, self.expression(node))
         type_ = value.type
-        if (
-            is_numeric(type_)
-            and type_.leaves == 1
-            and (type_.family != ir.FLOAT or self.is_glslang)
-        ):
+        if is_numeric(type_) and type_.leaves == 1:
             scalar = type_.scalar.plain if ir.is_integer(type_) and type_.width >= 32 else ir.I32
             return conversions.converted(self, value, scalar, node.at)
         if type_ is ir.POISON:

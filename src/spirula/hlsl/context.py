@@ -19,7 +19,7 @@ from spirula.hlsl.types import Argument, Record, Space
 from spirula.ir import codes
 from spirula.ir.module import Module
 from spirula.ir.types import Type
-from spirula.ir.values import Function, Global, Value
+from spirula.ir.values import MUST_INLINE, Function, Global, Value
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.report import Report
@@ -31,7 +31,7 @@ WITH_DERIVATIVES: Final = [stages.FRAGMENT, stages.COMPUTE, stages.TASK, stages.
 
 @final
 class Binding:
-    """What the source says about where a resource goes. Several variables take a run of bindings."""
+    """Where the source wants a resource. Several variables take a run of bindings."""
 
     def __init__(self, at: i64, name: str, letter: str) -> None:
         self.at = at
@@ -100,6 +100,7 @@ class Checker(Lowering):
         """Their bodies wait for the mesh shader's interface."""
         self.calls = CallGraph()
         self.needs: dict[Function, list[Need]] = {}
+        self.ordered_views: list[Global] = []
         self.undefined_statics: list[Global] = []
         self._loop_variables: set[int] = set()
 
@@ -118,6 +119,7 @@ class Checker(Lowering):
         """By the modifier of the parameter."""
         self.uses_counters = False
         self.has_shadows = False
+        self.ends_any_hit = False
 
     # What other modules supply.
 
@@ -182,13 +184,21 @@ class Checker(Lowering):
         return meaning if meaning is not None and meaning.depth == self.scopes.depth else None
 
     def define(self, symbol: Symbol, meaning: Meaning) -> None:
-        if self.in_function() or self.space is self.root:
+        if self.in_function():
             self.declare(symbol, meaning)
             return
-        earlier = self.space.names.setdefault(symbol, meaning)
-        if earlier is not meaning:
+        earlier = self.own_meaning(symbol)
+        if earlier is not None and not _may_hide(meaning, earlier):
             error = self.report.error(meaning.at, f"'{symbol.name}' is already declared")
             error.note(earlier.at, "the earlier declaration is here")
+        elif self.space is not self.root:
+            meaning.shadowed = earlier
+            self.space.names[symbol] = meaning
+        elif earlier is None:
+            self.declare(symbol, meaning)
+        else:
+            meaning.shadowed = earlier
+            symbol.meaning = meaning
 
     def define_local(self, symbol: Symbol, meaning: Meaning, starts_loop: bool) -> None:
         """Before HLSL 2021 the variable of a `for` outlives it, but gives way to a later one."""
@@ -210,6 +220,10 @@ class Checker(Lowering):
         if not routine.is_queued and routine.node.body is not None:
             routine.is_queued = True
             (self.mesh_functions if routine.is_bound_to_mesh else self.unchecked).append(routine)
+
+    def must_inline(self, routine: Routine) -> None:
+        routine.function.traits |= MUST_INLINE
+        self.module.traits |= MUST_INLINE
 
     def need(self, need: Need) -> None:
         self.needs.setdefault(self.build.function, []).append(need)
@@ -247,6 +261,12 @@ class Checker(Lowering):
             self.report.error(argument.at, f"'{attribute.name}' cannot take {number}")
             return 0
         return number
+
+
+def _may_hide(later: Meaning, earlier: Meaning) -> bool:
+    """As in C, a variable or a function may have the name of a struct."""
+    is_struct = isinstance(earlier, Alias) and isinstance(earlier.type, Record)
+    return is_struct and not isinstance(later, Alias | Space)
 
 
 def checker_of(call: Invocation) -> Checker:

@@ -63,9 +63,9 @@ def _common_scalar(a: Type, b: Type) -> Type:
     """What two scalars are both converted to, for an operator or an intrinsic."""
     if a.traits & b.traits & HAS_ABSTRACT:
         return a if a.family == FLOAT else b
-    if a.traits & HAS_ABSTRACT or (b.family == FLOAT and a.family != FLOAT):
-        if not b.traits & HAS_ABSTRACT:
-            return _common_scalar(b, a)
+    yields = a.traits & HAS_ABSTRACT or (b.family == FLOAT and a.family != FLOAT)
+    if yields and not b.traits & HAS_ABSTRACT:
+        return _common_scalar(b, a)
     if b is ir.ABSTRACT_FLOAT:
         return a if a.family == FLOAT else ir.F32
     if b is ir.ABSTRACT_INT:
@@ -168,8 +168,9 @@ def is_alike(source: Type, target: Type) -> bool:
 
 def converts_flatly(cx: Checker, source: Type, target: Type) -> bool:
     if source.kind == ir.ARRAY and target.kind == ir.ARRAY and source.count == target.count:
-        if types.is_numeric(source.element) and source.element.shape == target.element.shape:
-            return types.is_numeric(target.element)
+        given, wanted = source.element, target.element
+        if types.is_numeric(given) and types.is_numeric(wanted) and given.shape == wanted.shape:
+            return True
     if cx.is_modern or (source.traits | target.traits) & types.HOLDS_RESOURCE:
         return False
     if cx.is_glslang and source.kind == SCALAR and target.kind == ir.STRUCT:

@@ -124,9 +124,9 @@ def _size_of(cx: Checker, node: syntax.SizeOf) -> Value:
 
 def constant_integer(cx: Checker, node: tree.Expression, what: str) -> int | None:
     value = cx.value(node)
-    if isinstance(value, Constant) and value.type.kind == ir.SCALAR:
-        if value.type.family != ir.FLOAT:
-            return value.integer
+    is_whole = value.type.kind == ir.SCALAR and value.type.family != ir.FLOAT
+    if isinstance(value, Constant) and is_whole:
+        return value.integer
     if value.type is not ir.POISON:
         cx.report.error(node.at, f"{what} must be a constant integer")
     return None

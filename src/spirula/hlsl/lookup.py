@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from mypy_extensions import i64
 
 from spirula.cfamily.tree import Expression, Name
@@ -9,7 +11,7 @@ from spirula.front.places import rvalue
 from spirula.front.scopes import TypeMeaning
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Alias, BuiltinTemplate, Functions, Template
-from spirula.hlsl.syntax import tree
+from spirula.hlsl.syntax import keywords, tree
 from spirula.hlsl.types import Argument, Space
 from spirula.ir.specialization import default_of
 from spirula.ir.types import FLOAT, HAS_POISON, POISON, SCALAR
@@ -46,6 +48,9 @@ def _global(cx: Checker, symbol: Symbol) -> Meaning | None:
 
 
 def unknown(cx: Checker, at: i64, what: str, symbol: Symbol) -> None:
+    if re.fullmatch(keywords.UNSUPPORTED_NAMES, symbol.name):
+        cx.report.error(at, f"'{symbol.name}' is not supported")
+        return
     known = [other.name for other in cx.scopes.visible()] + cx.builtin_names(what)
     space: Space | None = cx.space
     while space is not None:

@@ -86,7 +86,8 @@ class BufferPlace(Indexed):
         if known is not None:
             return known
         buffer = ir.without_arrays(self.type)
-        assert isinstance(buffer, Buffer) and buffer.counter is not None
+        assert isinstance(buffer, Buffer)
+        assert buffer.counter is not None
         module = self._cx.module
         type_ = like_arrays(self._cx, self.variable.type.element, buffer.counter)
         name = f"counter.var.{self.variable.name}"

@@ -41,6 +41,7 @@ def define_type(cx: Checker, node: Statement) -> Alias:
 def fill(cx: Checker, record: Record, node: tree.Structure) -> None:
     space = record.space
     space.prefix += record.name + "."
+    record.is_open = True
     record.is_interface = node.is_interface
     for path in node.bases:
         _add_base(cx, record, path)
@@ -109,8 +110,6 @@ def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
         if declarator.initializer is not None:
             cx.report.error(declarator.initializer.at, "a field cannot have an initializer")
         field = Field(declarator.at, declarator.name.name, type_, record)
-        if isinstance(record.space.names.get(declarator.name), Alias):
-            del record.space.names[declarator.name]
         cx.define(declarator.name, field)
         if record.space.names[declarator.name] is not field:
             continue

@@ -1,7 +1,8 @@
-"""Direct3D gives each column of a column-major matrix a register, even if it holds one number.
+"""Matrices in constant buffers that SPIR-V cannot lay out as Direct3D does.
 
-SPIR-V has a `float1x3` as a vector, whose components are adjacent. So under Direct3D's rules a
-constant buffer holds a twin type with arrays in place of such matrices, which a view hides.
+It has a `float1x3` as a vector, though Direct3D gives each column a register; and an `int2x3` as an
+array of rows, though its columns lie together. Such a buffer holds a twin type with arrays of what
+does lie together, which a view hides.
 """
 
 from __future__ import annotations
@@ -20,19 +21,30 @@ from spirula.ir.values import POISONED, Value
 
 
 def stored_type(cx: Checker, type_: Type, is_column_major: bool = True) -> Type:
-    traits = type_.traits
-    if cx.options.layout != "dx" or not traits & ir.HAS_COLLAPSED or not traits & ir.HAS_MATRIX:
+    if not type_.traits & ir.HAS_MATRIX or cx.is_glslang:
         return type_
     if type_.kind == ir.MATRIX:
-        registers = type_.element.count if is_column_major else type_.count
-        return cx.module.array(type_.scalar, registers) if registers > 1 else type_
+        return _stored_matrix(cx, type_, is_column_major)
     if not isinstance(type_, Struct):
-        return cx.module.array(stored_type(cx, type_.element, is_column_major), type_.count)
+        element = stored_type(cx, type_.element, is_column_major)
+        return type_ if element is type_.element else cx.module.array(element, type_.count)
     twin = cx.made_types.get(("registers", type_))
     if twin is None:
         members = [stored_member(cx, member) for member in type_.members]
-        twin = cx.made_types["registers", type_] = Struct(type_.name, members, type_.at)
+        twin = type_ if members == type_.members else Struct(type_.name, members, type_.at)
+        cx.made_types["registers", type_] = twin
     return twin
+
+
+def _stored_matrix(cx: Checker, matrix: Type, is_column_major: bool) -> Type:
+    rows, columns = matrix.count, matrix.element.count
+    if matrix.traits & ir.HAS_COLLAPSED:
+        registers = columns if is_column_major else rows
+        is_spread = registers > 1 and cx.options.layout == "dx"
+        return cx.module.array(matrix.scalar, registers) if is_spread else matrix
+    if matrix.family != ir.FLOAT and is_column_major:
+        return cx.module.array(matrix.shapes[rows], columns)
+    return matrix
 
 
 def stored_member(cx: Checker, member: Member) -> Member:
@@ -55,8 +67,11 @@ def view(build: Builder, stored: Value, type_: Type) -> Value:
         parts = [view(build, part, type_.part(index)) for index, part in enumerate(parts)]
     elif type_.count == 1:
         parts = [Compound(type_.element, parts, READ_ONLY)]
-    else:
+    elif type_.element.count == 1:
         parts = [Compound(type_.element, [part], READ_ONLY) for part in parts]
+    else:
+        rows = [[places.member(build, part, row) for part in parts] for row in range(type_.count)]
+        parts = [Compound(type_.element, row, READ_ONLY) for row in rows]
     return Compound(type_, parts, READ_ONLY)
 
 

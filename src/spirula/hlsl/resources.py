@@ -181,7 +181,10 @@ def _variable(cx: Checker, binding: Binding, name: str, type_: Type, storage: i6
 
 
 def _describe(cx: Checker, variable: Global, type_: Type, words: i64) -> None:
-    if words & modifiers.COHERENT:
+    is_ordered = isinstance(type_, Texture | Buffer) and type_.kind_name.startswith("Rasterizer")
+    if is_ordered:
+        cx.ordered_views.append(variable)
+    if is_ordered or words & modifiers.COHERENT:
         variable.annotations.qualifiers |= COHERENT
     if cx.options.reflect_decorations and isinstance(type_, Texture | Buffer):
         kind, bracket, arguments = cx.spell(type_).partition("<")
@@ -266,12 +269,12 @@ def _loose_constant(
     block = variable.type.element
     assert isinstance(block, Struct)
     member = new_member(cx, declarator, type_, words)
-    suffixes = declarator.suffixes
-    if suffixes is not None and suffixes.packed_offset is not None:
+    suffixes = declarator.suffixes or tree.NO_SUFFIXES
+    register = suffixes.register
+    if suffixes.packed_offset is not None:
         member.offset = suffixes.packed_offset
-    elif suffixes is not None and suffixes.register is not None and cx.open_block is None:
-        if suffixes.register.letter == "c":
-            member.offset = suffixes.register.number * 16
+    elif register is not None and register.letter == "c" and cx.open_block is None:
+        member.offset = register.number * 16
     for attribute in given:
         word = attribute.name.lower()
         if word == "vk::offset":
@@ -280,10 +283,9 @@ def _loose_constant(
             binding = next(binding for binding in cx.bindings if variable in binding.variables)
             binding.number = cx.attribute_number(attribute)
             binding.set = cx.attribute_number(attribute, 1) if attribute.arguments[1:] else 0
-        elif word in ("vk::binding", "vk::counter_binding", "vk::input_attachment_index"):
-            if not cx.is_glslang:
-                text = f"'{member.name}' is a member of '{variable.name}', and has no binding"
-                cx.report.error(attribute.at, text)
+        elif word.endswith(("binding", "attachment_index")) and not cx.is_glslang:
+            text = f"'{member.name}' is a member of '{variable.name}', and has no binding"
+            cx.report.error(attribute.at, text)
     cx.sets_offsets = cx.sets_offsets or member.offset != UNSET
     block.members.append(registers.stored_member(cx, member))
     place = places.member(cx.build, places.at_pointer(variable, READ_ONLY), len(block.members) - 1)

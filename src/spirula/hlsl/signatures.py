@@ -105,7 +105,7 @@ def routine_of(cx: Checker, node: tree.Function, space: Space) -> Routine:
     routine = Routine(node, space, [], [], result)
     function = routine.function
     function.name = space.prefix + routine.name
-    if result is not ir.VOID and not type_names.is_complete(result):
+    if result is not ir.VOID and not _is_passable(result):
         cx.report.error(node.at, f"a function cannot return '{cx.spell(result)}'")
     if len(node.parameters) >= limits.PARAMETERS + (0 if space.record else 1):
         cx.report.fatal(node.at, f"a function has at most {limits.PARAMETERS} parameters")
@@ -124,6 +124,11 @@ def routine_of(cx: Checker, node: tree.Function, space: Space) -> Routine:
     return routine
 
 
+def _is_passable(type_: Type) -> bool:
+    """A method's signature may name its own struct, which is not complete yet."""
+    return type_names.is_complete(type_) or (isinstance(type_, Record) and type_.is_open)
+
+
 def _enclosing_record(space: Space) -> Record | None:
     """Only a template's parameters may come between a method and its struct."""
     inner: Space | None = space
@@ -139,7 +144,7 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
     type_ = type_names.with_dimensions(cx, alias.type, declarator.dimensions)
     given = alias.modifiers | node.type_name.modifiers
     is_table = type_.kind == ir.ARRAY and type_.traits & HOLDS_RESOURCE != 0
-    if not (type_names.is_complete(type_) or is_table or type_ is routine.owner):
+    if not (_is_passable(type_) or is_table):
         cx.report.error(node.at, f"a parameter cannot have the type '{cx.spell(type_)}'")
         type_ = POISON
     mode = _mode(type_, given)

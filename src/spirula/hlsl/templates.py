@@ -48,6 +48,8 @@ def _key(arguments: list[Argument]) -> tuple[object, ...]:
 
 def subject_path(subject: Statement) -> tree.Path | None:
     """The name that a template declares."""
+    if isinstance(subject, tree.Template):
+        return subject_path(subject.subject)
     if isinstance(subject, tree.Function):
         return subject.path
     if not isinstance(subject, tree.Variables):
@@ -61,7 +63,7 @@ def subject_path(subject: Statement) -> tree.Path | None:
 
 def declare(cx: Checker, node: tree.Template) -> None:
     subject = node.subject
-    path = subject_path(subject.subject if isinstance(subject, tree.Template) else subject)
+    path = subject_path(subject)
     if path is None or cx.in_function():
         cx.report.error(node.at, "this cannot be a template")
     elif not cx.is_modern:
@@ -110,14 +112,13 @@ def _declare_outside(cx: Checker, node: tree.Template, scope: tree.Path) -> None
 
 
 def _define_outside(cx: Checker, owner: Template, node: tree.Template, record: Record) -> None:
-    subject = node.subject
-    path = subject_path(subject.subject if isinstance(subject, tree.Template) else subject)
-    assert path is not None and path.scope is not None
-    space = _matched(cx, owner, node, path.scope, record.arguments)
+    path = subject_path(node.subject)
+    scope = None if path is None else path.scope
+    space = None if scope is None else _matched(cx, owner, node, scope, record.arguments)
     if space is not None:
         viewpoint = cx.visit(space)
         cx.instance_depth += 1
-        cx.statement(subject)
+        cx.statement(node.subject)
         cx.instance_depth -= 1
         cx.resume(viewpoint)
 

@@ -69,6 +69,7 @@ class Record(Struct):
         self.space = space
         self.fields: list[Field] = []
         self.base: Record | None = None
+        self.is_open = False
         self.is_complete = False
         self.is_interface = False
         self.item_count = 0

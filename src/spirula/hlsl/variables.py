@@ -1,4 +1,4 @@
-"""Declares aliases and the shader's own variables. What the pipeline supplies goes to `resources`."""
+"""Declares aliases and the shader's own variables. The pipeline's go to `resources`."""
 
 from __future__ import annotations
 
@@ -235,12 +235,11 @@ def _initialize(cx: Checker, variable: Global, value: Value, code: Block) -> Non
         variable.initializer = value
         return
     outer = build.block
-    if cx.routine is not None:
-        if not value.type.traits & HOLDS_RESOURCE:
-            done = cx.module.add_global(f"init.done.{variable.name}", ir.BOOL, variable.storage)
-            done.initializer = build.boolean(False)
-            build.block = build.if_(build.load(done)).otherwise
-            build.store(done, build.boolean(True))
+    if cx.routine is not None and not value.type.traits & HOLDS_RESOURCE:
+        done = cx.module.add_global(f"init.done.{variable.name}", ir.BOOL, variable.storage)
+        done.initializer = build.boolean(False)
+        build.block = build.if_(build.load(done)).otherwise
+        build.store(done, build.boolean(True))
     build.block += code
     build.store(variable, value)
     build.block = outer

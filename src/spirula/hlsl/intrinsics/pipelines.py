@@ -109,7 +109,9 @@ def report_hit(call: Invocation) -> Value:
 
 
 def end_any_hit(call: Invocation) -> Value:
-    checker_of(call).only_in(call.at, f"'{call.name}'", [stages.ANY_HIT])
+    cx = checker_of(call)
+    cx.only_in(call.at, f"'{call.name}'", [stages.ANY_HIT])
+    cx.ends_any_hit = True
     call.build.terminate(op_of(call), [])
     return NOTHING
 

@@ -25,9 +25,10 @@ def add_entry_points(cx: Checker) -> None:
         routine.function for routine in cx.routines + cx.instances if not routine.node.body
     ]
     entries = cx.module.entry_points
-    cx.calls.check([entry.function for entry in entries], undefined, cx.report)
-    for entry in entries:
-        _check_reach(cx, entry)
+    roots = [entry.function for entry in entries] + [routine.function for routine, _ in chosen]
+    cx.calls.check(roots, undefined, cx.report)
+    for entry, (routine, _) in zip(entries, chosen, strict=True):
+        _check_reach(cx, entry, routine)
     used_stages = [entry.stage for entry in entries]
     if stages.FRAGMENT in used_stages and stages.VERTEX not in used_stages:
         for builtin in (codes.BUILTIN_SUBGROUP_SIZE, codes.BUILTIN_SUBGROUP_LOCAL_INVOCATION_ID):
@@ -74,10 +75,10 @@ def _chosen(cx: Checker) -> list[tuple[Routine, str]]:
     return [(routine, stage)] if stage else []
 
 
-def _check_reach(cx: Checker, entry: EntryPoint) -> None:
-    if not cx.needs and not cx.undefined_statics:
+def _check_reach(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
+    if not cx.needs and not cx.undefined_statics and not cx.ordered_views:
         return
-    reach = Reach([entry.function])
+    reach = Reach([entry.function, routine.function])
     for function in reach.functions:
         for need in cx.needs.get(function, []):
             if entry.stage not in need.stages:
@@ -85,6 +86,8 @@ def _check_reach(cx: Checker, entry: EntryPoint) -> None:
                     cx.report.error(need.at, need.text)
             elif need.wants_derivatives and entry.stage != stages.FRAGMENT:
                 modes.allow_derivatives(cx, entry, need.at)
+    if entry.stage == stages.FRAGMENT and any(view in reach.globals for view in cx.ordered_views):
+        modes.order_pixels(entry)
     for variable in cx.undefined_statics:
         if variable in reach.globals:
             cx.report.error(reach.globals[variable].at, f"'{variable.name}' is never given a value")

@@ -209,7 +209,8 @@ class Interface:
         """With what options ask for, to be more like Direct3D."""
         options = self._cx.options
         build = self._cx.build
-        assert leaf.variable is not None and isinstance(place, MemoryPlace)
+        assert leaf.variable is not None
+        assert isinstance(place, MemoryPlace)
         builtin = leaf.variable.annotations.builtin
         if builtin == codes.BUILTIN_POSITION and options.invert_y and leaf.point in _RASTERIZED:
             return _Inverted(place)

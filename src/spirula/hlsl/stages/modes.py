@@ -10,11 +10,11 @@ from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import converted
 from spirula.hlsl.intrinsics.memory import WITH_GROUPS
 from spirula.hlsl.meanings import Routine
-from spirula.ir import codes
+from spirula.ir import codes, device_ops
 from spirula.ir.module import EntryPoint
 from spirula.ir.specialization import default_of
-from spirula.ir.types import U32
-from spirula.ir.values import POISONED
+from spirula.ir.types import U32, VOID
+from spirula.ir.values import POISONED, Instruction
 from spirula.options import stages
 
 STAGE_OF_SHADER: Final = {
@@ -151,3 +151,17 @@ def allow_derivatives(cx: Checker, entry: EntryPoint, at: int) -> None:
         entry.modes[codes.MODE_DERIVATIVE_GROUP_QUADS_KHR] = []
     else:
         cx.report.error(at, "derivatives need [numthreads] of (4n, 1, 1), or an even x and y")
+
+
+def order_pixels(entry: EntryPoint) -> None:
+    """For rasterizer-ordered views, the whole shader is one critical section."""
+    builtins = [variable.annotations.builtin for variable in entry.interface]
+    mode = codes.MODE_PIXEL_INTERLOCK_ORDERED_EXT
+    if codes.BUILTIN_SAMPLE_ID in builtins:
+        mode = codes.MODE_SAMPLE_INTERLOCK_ORDERED_EXT
+    elif codes.BUILTIN_SHADING_RATE_KHR in builtins:
+        mode = codes.MODE_SHADING_RATE_INTERLOCK_ORDERED_EXT
+    entry.modes[mode] = []
+    body = entry.function.body
+    body.insert(0, Instruction(device_ops.BEGIN_INTERLOCK, VOID, [], 0, entry.function.at))
+    body.append(Instruction(device_ops.END_INTERLOCK, VOID, [], 0, entry.function.at))

@@ -1,4 +1,4 @@
-"""The function that Vulkan calls: it reads the inputs, calls the source's, and writes the outputs."""
+"""The function that Vulkan calls: it reads inputs, calls the source's, and writes outputs."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.module import EntryPoint
 from spirula.ir.types import Type
-from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, Function, Value, zero
+from spirula.ir.values import NEEDS_LEGALIZING, Function, Value, zero
 from spirula.options import stages
 
 # For each stage, the points of its inputs, of its inputs for each vertex, and of its outputs.
@@ -106,7 +106,8 @@ def wrap(cx: Checker, routine: Routine, stage: str, name: str) -> EntryPoint:
 
 
 def _wrap_ray_shader(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
-    """The payload is passed as it is, since `IgnoreHit` never comes back to copy it."""
+    """The shader works on a copy of its payload, unless it may end with no return."""
+    build = cx.build
     storages = _RAY_PARAMETERS.get(entry.stage, [])
     if len(routine.parameters) != len(storages) or routine.result is not ir.VOID:
         count = ["no parameters", "one parameter", "two parameters"][len(storages)]
@@ -122,13 +123,15 @@ def _wrap_ray_shader(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
         elif (routine.modes[position] == IN) != is_read:
             cx.report.error(node.at, f"this parameter must be '{'in' if is_read else 'inout'}'")
         variable = cx.module.add_global(node.declarator.name.name, type_, storage, node.at)
-        variable.keep = True
         entry.interface.append(variable)
-        args.append(cx.build.load(variable) if is_read else variable)
-    if args:
-        routine.function.traits |= MUST_INLINE
-        cx.module.traits |= MUST_INLINE
-    cx.calls.add(entry.function, cx.build.call(routine.function, args))
+        args.append(build.load(variable) if is_read else variable)
+    if not args or cx.ends_any_hit:
+        cx.must_inline(routine)
+        cx.calls.add(entry.function, build.call(routine.function, args))
+        return
+    copy = spilled(build, build.load(args[0]))
+    cx.calls.add(entry.function, build.call(routine.function, [copy.root, *args[1:]]))
+    build.store(args[0], copy.load(build))
 
 
 @final
@@ -345,7 +348,7 @@ class _Wrapper:
     # Building.
 
     def _bind_mesh(self, main: _Plan) -> None:
-        """Each thread writes straight to the outputs, so the functions that name them wait for this."""
+        """Threads write straight to the outputs, so functions that name them have waited."""
         cx = self._cx
         cx.mesh_places = {}
         for link, words in zip(main.links, main.routine.modifiers, strict=True):

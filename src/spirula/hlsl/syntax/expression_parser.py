@@ -35,7 +35,7 @@ _ROLES: Final[dict[str, int]] = {
     **dict.fromkeys([*modifiers.CONTEXTUAL, "layout"], _MODIFIER),
     **dict.fromkeys(["RawBufferLoad", "RawBufferStore"], GENERIC),
     **dict.fromkeys(kw.OTHER_TYPE_NAMES, TYPE),
-    **dict.fromkeys(kw.TEMPLATE_NAMES, GENERIC_TYPE),
+    **dict.fromkeys(kw.TEMPLATE_NAMES + kw.UNSUPPORTED_TEMPLATE_NAMES, GENERIC_TYPE),
 }
 _NO_TYPE: Final = -1
 _FLOAT_SUFFIXES: Final = ["f", "h", "l", "lf", "hf"]
@@ -110,7 +110,7 @@ class NameParser(StatementParser):
                 return _NO_TYPE
             role = self.role(self.symbol_at(index))
             index += 1
-            if self.kind_at(index) == tk.LESS and (role == GENERIC or role == GENERIC_TYPE):
+            if self.kind_at(index) == tk.LESS and role in (GENERIC, GENERIC_TYPE):
                 close = self._closing_angle(index)
                 if close < 0:
                     return _NO_TYPE
@@ -145,7 +145,7 @@ class NameParser(StatementParser):
         if self.kind_at(less - 1) != tk.IDENTIFIER:
             return False
         role = self.role(self.symbol_at(less - 1))
-        return role == GENERIC or role == GENERIC_TYPE
+        return role in (GENERIC, GENERIC_TYPE)
 
     def _after_type(self, index: i64) -> i64:
         """The index past the type that starts at `index`, or `_NO_TYPE`."""
@@ -315,11 +315,15 @@ class NameParser(StatementParser):
     def has_suffix(self, suffix: str, is_float: bool) -> bool:
         return suffix in (_FLOAT_SUFFIXES if is_float else _INTEGER_SUFFIXES)
 
-    def named(self) -> Expression:
+    def is_path(self) -> bool:
+        """Whether more than the current identifier belongs to the name."""
         following = self.peek()
-        if following == tk.SCOPE or (
+        return following == tk.SCOPE or (
             following == tk.LESS and self._opens_arguments(self.index + 1)
-        ):
+        )
+
+    def named(self) -> Expression:
+        if self.is_path():
             return self.path()
         symbol = self.symbol()
         return Name(self.advance(), symbol)

@@ -22,82 +22,40 @@ LAST_DECLARING: Final = 87
 OPERATOR: Final = 88
 SIZEOF: Final = 89
 
-SCALAR_NAMES: Final = [
-    "bool",
-    "int",
-    "uint",
-    "dword",
-    "half",
-    "float",
-    "double",
-    "min16float",
-    "min10float",
-    "min16int",
-    "min12int",
-    "min16uint",
-    "int16_t",
-    "uint16_t",
-    "int32_t",
-    "uint32_t",
-    "int64_t",
-    "uint64_t",
-    "float16_t",
-    "float32_t",
-    "float64_t",
+_SCALARS: Final = (
+    "bool int uint dword half float double min16float min10float min16int min12int min16uint "
+    "int16_t uint16_t int32_t uint32_t int64_t uint64_t float16_t float32_t float64_t"
+)
+_WRITABLE: Final = (
+    "Buffer StructuredBuffer Texture1D Texture1DArray Texture2D Texture2DArray Texture3D"
+)
+_TEMPLATES: Final = (
+    "vector matrix TextureCube TextureCubeArray Texture2DMS Texture2DMSArray RWTexture2DMS "
+    "RWTexture2DMSArray SubpassInput SubpassInputMS AppendStructuredBuffer ConsumeStructuredBuffer "
+    "ConstantBuffer TextureBuffer InputPatch OutputPatch PointStream LineStream TriangleStream "
+    "RayQuery"
+)
+_OTHER_TYPES: Final = (
+    "void string sampler SamplerState SamplerComparisonState ByteAddressBuffer RWByteAddressBuffer "
+    "RasterizerOrderedByteAddressBuffer RaytracingAccelerationStructure RayDesc "
+    "BuiltInTriangleIntersectionAttributes int8_t4_packed uint8_t4_packed RAY_FLAG "
+    "COMMITTED_STATUS CANDIDATE_TYPE"
+)
+_UNSUPPORTED_TEMPLATES: Final = (
+    "SpirvType SpirvOpaqueType ext_result_id ext_type BufferPointer SampledTexture2D "
+    "FeedbackTexture2D FeedbackTexture2DArray"
+)
+SCALAR_NAMES: Final = _SCALARS.split()
+TEMPLATE_NAMES: Final = _TEMPLATES.split() + [
+    prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE.split()
 ]
-
-_TEXTURES: Final = [
-    "Buffer",
-    "Texture1D",
-    "Texture1DArray",
-    "Texture2D",
-    "Texture2DArray",
-    "Texture3D",
-]
-_WRITABLE: Final = [*_TEXTURES, "StructuredBuffer"]
-TEMPLATE_NAMES: Final = [
-    *[prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE],
-    *[
-        "vector",
-        "matrix",
-        "TextureCube",
-        "TextureCubeArray",
-        "Texture2DMS",
-        "Texture2DMSArray",
-        "RWTexture2DMS",
-        "RWTexture2DMSArray",
-        "SubpassInput",
-        "SubpassInputMS",
-        "AppendStructuredBuffer",
-        "ConsumeStructuredBuffer",
-        "ConstantBuffer",
-        "TextureBuffer",
-        "InputPatch",
-        "OutputPatch",
-        "PointStream",
-        "LineStream",
-        "TriangleStream",
-        "RayQuery",
-    ],
-]
-OTHER_TYPE_NAMES: Final = [
-    "void",
-    "string",
-    "sampler",
-    "SamplerState",
-    "SamplerComparisonState",
-    "ByteAddressBuffer",
-    "RWByteAddressBuffer",
-    "RasterizerOrderedByteAddressBuffer",
-    "RaytracingAccelerationStructure",
-    "RayDesc",
-    "BuiltInTriangleIntersectionAttributes",
-    "int8_t4_packed",
-    "uint8_t4_packed",
-    "RAY_FLAG",
-    "COMMITTED_STATUS",
-    "CANDIDATE_TYPE",
-]
+OTHER_TYPE_NAMES: Final = _OTHER_TYPES.split()
+UNSUPPORTED_TEMPLATE_NAMES: Final = _UNSUPPORTED_TEMPLATES.split()
+UNSUPPORTED_NAMES: Final = (
+    r"(Resource|Sampler)DescriptorHeap|tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
+    r"|Process\w+TessFactors\w*|\w*Node(Input|Output)\w*"
+)
+"""A pattern: what HLSL has and Spirula does not."""
 
 
 def split_numeric_name(name: str) -> tuple[str, int, int]:
@@ -130,19 +88,15 @@ _FIXED_MACROS: Final = {
     "__SPIRV_MAJOR_VERSION__": 1,
     **{f"__SHADER_STAGE_{name}": number for name, (_, number) in _STAGE_NUMBERS.items()},
 }
-_VARYING_MACROS: Final = [
-    "__HLSL_VERSION",
-    "__HLSL_ENABLE_16_BIT",
-    "__SHADER_TARGET_STAGE",
-    "__SHADER_TARGET_MAJOR",
-    "__SHADER_TARGET_MINOR",
-    "__SPIRV_MINOR_VERSION__",
-]
+_VARYING_MACROS: Final = (
+    "__HLSL_VERSION __HLSL_ENABLE_16_BIT __SHADER_TARGET_STAGE __SHADER_TARGET_MAJOR "
+    "__SHADER_TARGET_MINOR __SPIRV_MINOR_VERSION__"
+)
 
 _KEYWORDS: Final[dict[str, int]] = {
     **tk.KEYWORDS,
     **dict.fromkeys(modifiers.KEYWORDS, tk.QUALIFIER),
-    **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS], tk.PREDEFINED),
+    **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS.split()], tk.PREDEFINED),
     "class": CLASS,
     "enum": ENUM,
     "typedef": TYPEDEF,

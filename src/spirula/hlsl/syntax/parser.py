@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -13,6 +14,7 @@ from spirula.cfamily.tree import (
     Attribute,
     Block,
     DeclaredCondition,
+    Directive,
     Expression,
     Name,
     Statement,
@@ -25,6 +27,7 @@ from spirula.source.report import Report
 from spirula.source.symbols import Symbol, SymbolTable
 
 _EFFECT_WORDS: Final = ["technique", "technique10", "technique11", "fxgroup"]
+_STATEMENT_WORDS: Final = ("_Static_assert", "static_assert", "_Pragma")
 _ACCESS_WORDS: Final = ["public", "private", "protected"]
 _REGISTER_BYTES: Final = 16
 
@@ -49,17 +52,11 @@ class _Parser(NameParser):
         if following >= tk.IDENTIFIER:
             return True
         if following == tk.LEFT_PAREN:
-            return self._is_static_assert()
+            return self.symbol().name in _STATEMENT_WORDS
         if following != tk.LESS and following != tk.SCOPE:
             return False
         end = self.after_path(self.index)
         return end >= 0 and self.kind_at(end >> 1) >= tk.IDENTIFIER
-
-    def _is_static_assert(self) -> bool:
-        return self.kind == tk.IDENTIFIER and self.symbol().name in (
-            "_Static_assert",
-            "static_assert",
-        )
 
     def declared_condition(self) -> Expression:
         variables = Variables(self.at(), NO_ATTRIBUTES, self.type_name())
@@ -111,10 +108,7 @@ class _Parser(NameParser):
             if self._in_template and self.kind == tk.IDENTIFIER and self.peek() != tk.SCOPE:
                 self.publish(self.symbol(), GENERIC)
             self._in_template = False
-            following = self.peek()
-            if self.kind == tk.IDENTIFIER and following != tk.LEFT_PAREN and following != tk.SCOPE:
-                if following == tk.LESS and self.role(self.symbol()) == GENERIC:
-                    return self._function(variables.attributes, variables.type_name, self.path())
+            if self.kind == tk.IDENTIFIER and self.peek() != tk.LEFT_PAREN and not self.is_path():
                 declarator = Declarator(self.at(), self.name())
             else:
                 path = self.path()
@@ -141,7 +135,12 @@ class _Parser(NameParser):
         """What starts with a word that is no keyword. Effects are read, and mean nothing."""
         at = self.at()
         name = self.symbol().name
-        if self._is_static_assert():
+        if name == "_Pragma" and self.peek() == tk.LEFT_PAREN:
+            self.seek(self.index + 2)
+            words = re.findall(r"\w+|[()]", self.symbol().name if self.kind == tk.STRING else "")
+            self.seek(self.after_brackets(self.index - 1))
+            return Directive(at, "pragma", words)
+        if name in _STATEMENT_WORDS and self.peek() == tk.LEFT_PAREN:
             self.advance()
             statement = tree.StaticAssert(at, self.arguments())
             self.end_statement()
