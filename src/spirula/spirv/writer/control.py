@@ -95,8 +95,12 @@ def _enter(w: Emitter, join: Join) -> None:
     """Go on at a join. One that nothing reaches ends at once, and so the rest is not written."""
     w.open_block(join.label)
     if not join.is_reached:
-        begin(w.code, codes.OP_UNREACHABLE, 0)
-        w.label = 0
+        for phi in join.phis:
+            phi.id = w.declared.undefined(phi.type)
+        # Every path through a continue construct must lead on to its end, even one never taken.
+        if w.open_continuings == 0:
+            begin(w.code, codes.OP_UNREACHABLE, 0)
+            w.label = 0
     elif join.arrivals is not None:
         w.out.check_count(
             len(join.arrivals), limits.INSTRUCTION_WORDS // 2 - 2, "ways to one place"
@@ -118,7 +122,7 @@ def _start_phi(w: Emitter, phi: Phi, ways: i64) -> None:
 def _run(w: Emitter, block: Block, end: Join) -> None:
     w.block(block)
     if w.label != 0:
-        _jump(w, end, _NO_ARGS)
+        _jump(w, end, [Undefined(phi.type) for phi in end.phis] if end.phis else _NO_ARGS)
 
 
 def _if(w: Emitter, branch: If) -> None:
@@ -196,10 +200,12 @@ def _loop(w: Emitter, loop: Loop) -> None:
     _run(w, loop.body, continuing)
     if continuing.is_reached:
         _enter(w, continuing)
+        w.open_continuings += 1
         _run(w, loop.continuing, header)
+        w.open_continuings -= 1
     else:
         w.open_block(continuing.label)
-        _jump(w, header, [Undefined(phi.type) for phi in loop.phis])
+        _run(w, [], header)
     w.break_to, w.continue_to, w.repeat_to, w.breaks_loop = outer
 
     if header.arrivals is not None:

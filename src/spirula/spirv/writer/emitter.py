@@ -48,6 +48,7 @@ class Emitter:
         self.continue_to: Join | None = None
         self.repeat_to: Join | None = None
         self.breaks_loop = False
+        self.open_continuings: i64 = 0
         self.line: i64 = 0
         """The file and line that the current block was last said to be at."""
         self._glsl: i64 = 0
