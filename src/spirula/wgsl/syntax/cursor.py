@@ -15,7 +15,6 @@ from spirula.wgsl.syntax.bindings import Resolver
 from spirula.wgsl.syntax.lexer import Lexer
 from spirula.wgsl.syntax.tree import Unit
 
-_DECLARING: Final = (t.FN, t.STRUCT, t.ALIAS, t.OVERRIDE)
 _UNCOUNTED: Final = 4
 """Room for the function around the deepest nesting, and for an expression inside it."""
 
@@ -155,4 +154,4 @@ class Cursor:
             raise UnparsableError
 
     def _begins_declaration(self) -> bool:
-        return self.kind in _DECLARING and self.next_kind() == t.NAME
+        return self.kind in (t.FN, t.STRUCT, t.ALIAS, t.OVERRIDE) and self.next_kind() == t.NAME
