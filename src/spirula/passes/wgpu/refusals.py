@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirula.ir import codes, device_ops, ops
+from spirula.ir import codes, ops
 from spirula.ir.annotations import PER_VERTEX, UNSET
+from spirula.ir.device_ops import ELECT, QUERY_LOD, TEXEL_POINTER, VOTE_EQUAL
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.traversal import Reach, blocks_of
 from spirula.ir.types import (
@@ -24,10 +25,10 @@ from spirula.source.report import Report
 
 _STAGES: Final = (stages.VERTEX, stages.FRAGMENT, stages.COMPUTE)
 _MISSING_OPERATIONS: Final = {
-    device_ops.TEXEL_POINTER: "atomics on images",
-    device_ops.QUERY_LOD: "query for the level of detail",
-    device_ops.ELECT: "election in a subgroup",
-    device_ops.VOTE_EQUAL: "vote on equality",
+    TEXEL_POINTER: "atomics on images",
+    QUERY_LOD: "query for the level of detail",
+    ELECT: "election in a subgroup",
+    VOTE_EQUAL: "vote on equality",
     ops.FREXP: "frexp",
     ops.ADD_CARRY: "addition with a carry",
     ops.SUBTRACT_BORROW: "subtraction with a borrow",
