@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.cfamily import tree as common
+from spirula.front.scopes import TypeMeaning
 from spirula.glsl import directives, tree
 from spirula.glsl.builtins.types import spell
 from spirula.glsl.check import conversions, expressions, names
@@ -148,5 +149,6 @@ class Checker(GlslContext):
         for name in node.names:
             if gathered.storage == "buffer" and gathered.layout_kinds & layouts.REFERENCE:
                 buffers.announce_reference(self, name.name, name.at)
-            else:
+            elif not isinstance(names.meaning_of(self, name.name, name.at), TypeMeaning):
+                # With a type's name, as in `out vec3;`, it declares nothing.
                 redeclarations.requalify(self, gathered, name)

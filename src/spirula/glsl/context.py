@@ -18,12 +18,13 @@ from spirula.glsl.rules import GlslRules
 from spirula.ir import codes
 from spirula.ir.layout import Layouts
 from spirula.ir.module import EntryPoint, Module
+from spirula.ir.ops import Op
 from spirula.ir.types import HAS_8_BIT, HAS_FLOAT16, HAS_INT16, HAS_SMALL, VOID, Reference, Type
 from spirula.ir.values import Function, Global, SpecConstant, Value
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.report import Report
-from spirula.source.symbols import Meaning
+from spirula.source.symbols import Meaning, Symbol
 
 ARITHMETIC_EXTENSIONS: Final = {
     HAS_8_BIT: f"{ARITHMETIC_TYPES}_int8",
@@ -44,6 +45,8 @@ class UserFunction(Signature):
         self.function = function
         self.qualifiers: list[int] = []
         """Each parameter's memory qualifiers."""
+        self.result_flags: i64 = 0
+        """`RELAXED` and `PRECISE`."""
         self.is_defined = False
 
 
@@ -147,9 +150,11 @@ class GlslContext(Lowering):
         self.unsized: dict[object, Unsized] = {}
         """By variable or by member."""
         self.spec_ids: dict[int, SpecConstant] = {}
-        self.block_names: dict[tuple[str, str], int] = {}
+        self.block_names: dict[Symbol, dict[str, int]] = {}
+        """Where each was declared, by storage qualifier."""
         self.buffers: list[tuple[Global, Layouts]] = []
         self.references: list[tuple[Reference, int]] = []
+        self.interlocks: list[Op] = []
         self.captures: list[Capture] = []
         self.xfb_strides: dict[int, int] = {}
 
@@ -191,6 +196,13 @@ class GlslContext(Lowering):
         reason = f"needs {' or '.join(ways)}" if ways else f"is not available in {profile}"
         self.report.error(at, f"{subject} {reason}")
         return False
+
+    def require_plain_flow(self, name: str, at: i64) -> None:
+        """For a builtin that every invocation must call at the same point."""
+        function = self.build.function
+        if function.name != "main" or self.build.block is not function.body:
+            where = "in 'main', outside any control flow and before any 'return'"
+            self.report.error(at, f"in this stage '{name}' must stand {where}")
 
     def allows_arithmetic(self, type_: Type, at: i64) -> bool:
         """Whether a type may be used for more than storage. If not, it says so."""

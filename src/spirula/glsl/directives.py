@@ -83,7 +83,9 @@ def _switch(cx: GlslContext, name: str, is_on: bool) -> None:
 
 
 def blame_unsupported_extensions(report: Report) -> None:
-    """In a shader with errors, an extension that was not there is their likely cause."""
+    """An extension that is not there may be why the first error is one. Say so beside it."""
+    errors = [message for message in report.messages if message.severity == ERROR]
+    first = min(errors, key=lambda error: report.sources.reading_order(error.at))
     for message in report.messages:
         if message.name == _UNSUPPORTED:
-            message.severity = ERROR
+            first.note(message.at, message.text)

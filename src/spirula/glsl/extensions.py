@@ -48,6 +48,10 @@ IMPLIED: Final[dict[str, list[str]]] = {
     "GL_AMD_gpu_shader_half_float": [f"{ARITHMETIC_TYPES}_float16"],
     "GL_AMD_gpu_shader_int16": [f"{ARITHMETIC_TYPES}_int16"],
     "GL_NV_compute_shader_derivatives": ["GL_KHR_compute_shader_derivatives"],
+    "GL_NV_fragment_shader_barycentric": ["GL_EXT_fragment_shader_barycentric"],
+    "GL_NV_shader_atomic_int64": ["GL_EXT_shader_atomic_int64"],
+    "GL_NV_shader_subgroup_partitioned": [f"{SUBGROUP}_basic"],
+    "GL_EXT_shader_quad_control": [f"{SUBGROUP}_basic"],
     "GL_EXT_post_depth_coverage": ["GL_ARB_post_depth_coverage"],
     "GL_ARB_shading_language_include": ["GL_GOOGLE_include_directive"],
 }
@@ -78,8 +82,11 @@ _OTHERS: Final = {
         "shader_image_load_formatted shader_implicit_conversions shader_integer_mix "
         "shader_non_constant_global_initializers shader_realtime_clock "
         "subgroup_uniform_control_flow terminate_invocation texture_shadow_lod "
-        "blend_func_extended"
+        "blend_func_extended expect_assume function_control_attributes nontemporal_keyword "
+        "frag_depth shader_texture_lod shadow_samplers texture_array draw_instanced"
     ),
+    "GL_AMD": "shader_trinary_minmax",
+    "GL_NV": "shader_noperspective_interpolation",
     "GL_KHR": "memory_scope_semantics vulkan_glsl",
     "GL_GOOGLE": "cpp_style_line_directive",
     "GL_OES": "standard_derivatives texture_3D",
@@ -91,6 +98,21 @@ SUPPORTED: Final = frozenset(
         *[f"{vendor}_{name}" for vendor, names in _OTHERS.items() for name in names.split()],
     ]
 )
+
+_ONLY_IN_ESSL: Final = (
+    *_ES_STAGE_PARTS,
+    *("blend_func_extended", "conservative_depth", "shader_implicit_conversions"),
+    *("frag_depth", "shader_texture_lod", "shadow_samplers"),
+)
+
+
+def belongs_to_profile(name: str, is_es: bool) -> bool:
+    """Whether an extension's macro is defined. Shaders test those to tell the two apart."""
+    _, vendor, rest = name.split("_", 2)
+    if vendor in ("ARB", "AMD"):
+        return not is_es
+    return is_es or not (vendor in ("OES", "ANDROID") or rest in _ONLY_IN_ESSL)
+
 
 STAGE_BITS: Final = {stage: 1 << number for number, stage in enumerate(stages.STAGES)}
 _STAGE_GROUPS: Final = {
@@ -122,6 +144,10 @@ class Needs(Gate):
 
 def extension(names: str, in_stages: str = "") -> Needs:
     return Needs(NO_VERSION, NO_VERSION, names, in_stages)
+
+
+def in_ray_stages(in_stages: str) -> Needs:
+    return extension("GL_EXT_ray_tracing", in_stages)
 
 
 def only_in(in_stages: str) -> Needs:

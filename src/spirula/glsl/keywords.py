@@ -12,6 +12,7 @@ from spirula.cfamily import tokens as tk
 LAYOUT: Final = 80
 PRECISION: Final = 81
 
+PRECISIONS: Final = ("lowp", "mediump", "highp")
 _QUALIFIERS: Final = (
     "const uniform in out inout attribute varying centroid flat smooth noperspective invariant "
     "lowp mediump highp coherent volatile restrict readonly writeonly buffer shared patch sample "

@@ -11,7 +11,7 @@ from spirula.cfamily.parser import StatementParser
 from spirula.cfamily.preprocessor import Preprocessed
 from spirula.cfamily.tree import Attribute, DeclaredCondition, Expression, Name, Statement
 from spirula.glsl import tree
-from spirula.glsl.keywords import LAYOUT, PRECISION
+from spirula.glsl.keywords import LAYOUT, PRECISION, PRECISIONS
 from spirula.glsl.tree import NO_DIMENSIONS, NO_QUALIFIERS, Declarator, Qualifier, TypeSpecifier
 from spirula.source import limits
 from spirula.source.report import Report
@@ -82,7 +82,7 @@ class _Parser(StatementParser):
 
     def _default_precision(self, at: i64) -> Statement:
         precision = self.symbol().name if self.kind == tk.QUALIFIER else ""
-        if precision not in ("lowp", "mediump", "highp"):
+        if precision not in PRECISIONS:
             self.expected("'lowp', 'mediump' or 'highp'")
         self.advance()
         statement = tree.DefaultPrecision(at, precision, self._specifier())

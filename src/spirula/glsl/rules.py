@@ -7,16 +7,23 @@ from typing import Final, final
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.rules import Rules
 from spirula.cfamily.tree import Directive
-from spirula.glsl.extensions import SUPPORTED
+from spirula.glsl.extensions import SUPPORTED, belongs_to_profile
 from spirula.glsl.keywords import BY_EXTENSION, KEYWORDS, SINCE, kind_of_extension_word
+from spirula.options import stages
 from spirula.options.record import Options
-from spirula.options.stages import STAGE_OF_PRAGMA
 from spirula.source.report import Report
 
 _INCLUDE_EXTENSIONS: Final = ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"]
 _PROFILE_MACROS: Final = ["GL_ES", "GL_es_profile", "GL_FRAGMENT_PRECISION_HIGH", "GL_core_profile"]
+_STAGE_MACROS: Final = {
+    "GL_VERTEX_SHADER": stages.VERTEX,
+    "GL_TESSELLATION_CONTROL_SHADER": stages.TESS_CONTROL,
+    "GL_TESSELLATION_EVALUATION_SHADER": stages.TESS_EVALUATION,
+    **{f"GL_{s.upper()}_SHADER": s for s in (stages.GEOMETRY, stages.FRAGMENT, stages.COMPUTE)},
+    **{f"GL_{s.upper()}_SHADER_EXT": s for s in stages.STAGES[stages.STAGES.index(stages.TASK) :]},
+}
 _WORDS: Final = KEYWORDS | dict.fromkeys(
-    ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *sorted(SUPPORTED)], tk.PREDEFINED
+    ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *_STAGE_MACROS, *sorted(SUPPORTED)], tk.PREDEFINED
 )
 
 
@@ -46,8 +53,12 @@ class GlslRules(Rules):
         if name == "VULKAN":
             return "100"
         if name in _PROFILE_MACROS:
-            return "1" if self.is_es != (name == "GL_core_profile") else None
-        return "1"
+            is_defined = self.is_es != (name == "GL_core_profile") or name.endswith("HIGH")
+        elif name in _STAGE_MACROS:
+            is_defined = not self.is_es and self.stage == _STAGE_MACROS[name]
+        else:
+            is_defined = belongs_to_profile(name, self.is_es)
+        return "1" if is_defined else None
 
     def obey(self, directive: Directive, is_first: bool) -> None:
         words = directive.words
@@ -58,7 +69,7 @@ class GlslRules(Rules):
                 self._set_version(words)
         elif directive.name == "pragma":
             if len(words) == 4 and words[0] == "shader_stage" and self.stage is None:
-                self.stage = STAGE_OF_PRAGMA.get(words[2])
+                self.stage = stages.STAGE_OF_PRAGMA.get(words[2])
         elif directive.name == "extension" and len(words) == 3 and words[2] != "disable":
             if words[0] in _INCLUDE_EXTENSIONS:
                 self.include_refusal = ""

@@ -7,8 +7,9 @@ from typing import Final
 from spirula.cfamily.outline import tree_outline
 from spirula.cfamily.preprocessor import preprocess
 from spirula.cfamily.text import preprocessed_text
-from spirula.cfamily.tree import Skipped
+from spirula.cfamily.tree import Directive, Skipped, Statement
 from spirula.front.bindings import bind_in_order
+from spirula.glsl.builtins import blocks
 from spirula.glsl.checker import Checker
 from spirula.glsl.context import Functions, GlslContext
 from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
@@ -19,6 +20,7 @@ from spirula.glsl.rules import GlslRules
 from spirula.ir import codes
 from spirula.ir.module import Module
 from spirula.ir.types import VOID
+from spirula.ir.values import Function
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.files import NOWHERE, SourceFile
@@ -60,9 +62,7 @@ def _translate(file: SourceFile, options: Options, report: Report) -> Module:
         report.fatal(NOWHERE, f"cannot tell the stage: {advice}")
     cx = Checker(rules, rules.stage, options, report)
     cx.statements(declarations)
-    gate = _STAGE_GATES.get(cx.stage)
-    if gate is not None:
-        cx.require(gate, file.base, f"the {cx.stage} stage")
+    _check_stage(cx, declarations)
     arrays.settle_sizes(cx)
     buffers.lay_out_buffers(cx)
     buffers.check_references(cx)
@@ -74,6 +74,14 @@ def _translate(file: SourceFile, options: Options, report: Report) -> Module:
     if report.error_count == 0:
         bind_in_order(cx.module, cx.resources, options)
     return cx.module
+
+
+def _check_stage(cx: GlslContext, declarations: list[Statement]) -> None:
+    """The blame goes to the first declaration, since the directives belong before that."""
+    gate = _STAGE_GATES.get(cx.stage)
+    if gate is not None:
+        code = [node.at for node in declarations if not isinstance(node, Directive)]
+        cx.require(gate, code[0] if code else NOWHERE, f"the {cx.stage} stage")
 
 
 def _make_entry_point(cx: GlslContext, end: int) -> None:
@@ -101,10 +109,25 @@ def _make_entry_point(cx: GlslContext, end: int) -> None:
     function.body[:0] = cx.startup.body
     function.locals += cx.startup.locals
     function.traits |= cx.startup.traits
+    if options.invert_y:
+        _invert_y(cx)
     if cx.defaults.invariant_outputs:
         for variable in entry.interface:
             if variable.storage == codes.STORAGE_OUTPUT:
                 varyings.make_invariant(variable)
+
+
+def _invert_y(cx: GlslContext) -> None:
+    """A geometry shader does it at each vertex that it emits."""
+    inner = cx.entry.function
+    if cx.stage == stages.MESH:
+        cx.report.error(inner.at, "'invert_y' is not supported in a GLSL mesh shader")
+    elif cx.stage in (stages.VERTEX, stages.TESS_EVALUATION):
+        cx.entry.function = Function(inner.name, VOID, inner.at)
+        cx.module.functions.append(cx.entry.function)
+        cx.build.begin(cx.entry.function)
+        cx.build.call(inner, [])
+        blocks.invert_y(cx)
 
 
 def _check_overloads_of_main(cx: GlslContext) -> None:

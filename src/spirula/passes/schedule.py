@@ -8,6 +8,7 @@ from typing import Final
 from spirula.ir import codes
 from spirula.ir.annotations import SAMPLE
 from spirula.ir.module import Module
+from spirula.ir.types import Handle
 from spirula.ir.values import (
     MUST_INLINE,
     NEEDS_LEGALIZING,
@@ -16,11 +17,13 @@ from spirula.ir.values import (
     Function,
     Global,
 )
+from spirula.options import stages
 from spirula.options.record import Options
 from spirula.passes.layout_limits import unfit_buffers
 from spirula.source.report import Report
 
 _VERIFYING: Final = bool(os.environ.get("SPIRULA_VERIFY"))
+_WITH_RAYS_OR_MESHES: Final = (stages.MESH, stages.RAY_GENERATION, stages.CLOSEST_HIT, stages.MISS)
 _ILLEGAL: Final = NEEDS_LEGALIZING | MUST_INLINE
 
 
@@ -40,7 +43,22 @@ def run_passes(module: Module, options: Options, report: Report) -> None:
             _rewrite(module, options, True, report)
     elif optimize or module.traits & _ILLEGAL:
         _rewrite(module, options, optimize, report)
+    if _has_rays_or_meshes(module) and not report.error_count:
+        from spirula.passes.operand_rules import check_constant_operands
+
+        check_constant_operands(module, report)
     _release_unused(module, options)
+
+
+def _has_rays_or_meshes(module: Module) -> bool:
+    for entry in module.entry_points:
+        if entry.stage in _WITH_RAYS_OR_MESHES:
+            return True
+    for variable in module.globals:
+        handle = variable.type.element.element
+        if isinstance(handle, Handle) and handle.opcode == codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR:
+            return True
+    return False
 
 
 def _rewrite(module: Module, options: Options, optimize: bool, report: Report) -> None:

@@ -12,7 +12,7 @@ from spirula.front.scopes import ValueMeaning
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, varyings
 from spirula.glsl.extensions import NO_VERSION, Needs, stage_mask
-from spirula.ir import codes
+from spirula.ir import codes, ops
 from spirula.ir.annotations import PER_PRIMITIVE, READ_ONLY
 from spirula.ir.types import BOOL, F32, I32, Member, Struct, Type, vector
 
@@ -83,9 +83,19 @@ def member_type(cx: GlslContext, row: BlockRow, name: str) -> Type | None:
     return cx.module.array(type_, 0) if is_array else type_
 
 
-def check_length(cx: GlslContext, name: str, type_: Type, at: i64) -> None:
-    if name.endswith("Distance") and type_.count > _MOST_DISTANCES:
+def check_length(cx: GlslContext, name: str, length: int, at: i64) -> None:
+    if length > _MOST_DISTANCES and name in ("gl_ClipDistance", "gl_CullDistance"):
         cx.report.error(at, f"'{name}' can have at most {_MOST_DISTANCES} elements")
+
+
+def invert_y(cx: GlslContext) -> None:
+    """Negate the position's y where the vertex is complete."""
+    block = cx.builtin_blocks.get(UNNAMED)
+    if block is not None and isinstance(block.type, Struct) and block.type.find("gl_Position") >= 0:
+        build = cx.build
+        y = places.member(build, places.member(build, block, block.type.find("gl_Position")), 1)
+        assert isinstance(y, MemoryPlace)
+        y.store(build, build.unary(ops.NEGATE, y.load(build)))
 
 
 def declare_whole(cx: GlslContext, row: BlockRow, at: i64) -> None:

@@ -114,6 +114,7 @@ def add_rows(table: Table) -> None:
     _add_geometry(table)
     _add_bits(table)
     _add_integer_dots(table)
+    _add_hints_and_triples(table)
 
 
 def _add_common(table: Table) -> None:
@@ -222,6 +223,28 @@ def _add_integer_dots(table: Table) -> None:
             table.row("dotEXT", f"({pair}) -> {total}", None, _integer_dot, N="2..4", gate=gate)
             summed = f"({pair}, {total}) -> {total}"
             table.row("dotAccSatEXT", summed, None, _integer_dot, N="2..4", gate=gate)
+
+
+def _add_hints_and_triples(table: Table) -> None:
+    """These need nothing of the device: the hints are dropped, and the triples are two steps."""
+    hints = extension("GL_EXT_expect_assume")
+    table.row("assumeEXT", "(bool) -> void", None, _hint, gate=hints)
+    table.row("expectEXT", "(T[N], T[N]) -> T[N]", None, _hint, T=f"{INTEGERS} bool", gate=hints)
+    triples = extension("GL_AMD_shader_trinary_minmax")
+    for name, op in (("min3", ops.MIN), ("max3", ops.MAX), ("mid3", ops.CLAMP)):
+        table.row(name, "(T[N], T[N], T[N]) -> T[N]", op, _of_three, T=NUMBERS, gate=triples)
+
+
+def _hint(call: Invocation) -> Value:
+    return call.args[0] if len(call.args) == 2 else NOTHING
+
+
+def _of_three(call: Invocation) -> Value:
+    build, op = call.build, op_of(call)
+    a, b, c = call.args
+    if op is not ops.CLAMP:
+        return build.binary(op, build.binary(op, a, b), c)
+    return build.each(op, a.type, [c, build.binary(ops.MIN, a, b), build.binary(ops.MAX, a, b)])
 
 
 def _bounded(call: Invocation) -> Value:

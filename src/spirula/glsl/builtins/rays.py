@@ -8,7 +8,7 @@ from spirula.front.builtins import Invocation, Table
 from spirula.front.expanders import NOTHING, op_of
 from spirula.front.places import MemoryPlace, Place, rvalue
 from spirula.glsl.context import context_of
-from spirula.glsl.extensions import extension, only_in
+from spirula.glsl.extensions import extension, in_ray_stages
 from spirula.ir import codes
 from spirula.ir import device_ops as device
 from spirula.ir.types import RAY_QUERY, U32
@@ -53,9 +53,9 @@ def add_rows(table: Table) -> None:
         device.TRACE_RAY,
         _with_data,
         literal=payload,
-        gate=only_in("rgen rchit rmiss"),
+        gate=in_ray_stages("rgen rchit rmiss"),
     )
-    callers = only_in("rgen rchit rmiss rcall")
+    callers = in_ray_stages("rgen rchit rmiss rcall")
     row(
         "executeCallableEXT",
         "(u32, const i32) -> void",
@@ -68,7 +68,7 @@ def add_rows(table: Table) -> None:
         "reportIntersectionEXT",
         "(f32, u32) -> bool",
         device.REPORT_INTERSECTION,
-        gate=only_in("rint"),
+        gate=in_ray_stages("rint"),
     )
 
     gate = extension("GL_EXT_ray_query")

@@ -8,6 +8,7 @@ from spirula.front import places
 from spirula.front.builtins import Invocation, Table
 from spirula.front.expanders import NOTHING, op_of
 from spirula.front.places import MemoryPlace, SwizzlePlace
+from spirula.glsl.builtins import blocks
 from spirula.glsl.context import context_of
 from spirula.glsl.extensions import NO_VERSION, Needs, extension, only_in
 from spirula.ir import codes, ops
@@ -61,9 +62,15 @@ def add_rows(table: Table) -> None:
     row("sparseTexelsResidentARB", "(i32) -> bool", device.TEXELS_RESIDENT, gate=sparse)
 
     streams = Needs(400, NO_VERSION, "GL_ARB_gpu_shader5", "geom")
-    row("EmitVertex", "() -> void", device.EMIT_VERTEX, gate=only_in("geom"))
+    row("EmitVertex", "() -> void", device.EMIT_VERTEX, _emit_vertex, gate=only_in("geom"))
     row("EndPrimitive", "() -> void", device.END_PRIMITIVE, gate=only_in("geom"))
-    row("EmitStreamVertex", "(const i32) -> void", device.EMIT_STREAM_VERTEX, gate=streams)
+    row(
+        "EmitStreamVertex",
+        "(const i32) -> void",
+        device.EMIT_STREAM_VERTEX,
+        _emit_vertex,
+        gate=streams,
+    )
     row("EndStreamPrimitive", "(const i32) -> void", device.END_STREAM_PRIMITIVE, gate=streams)
 
     row("SetMeshOutputsEXT", "(u32, u32) -> void", device.SET_MESH_OUTPUTS, gate=only_in("mesh"))
@@ -106,11 +113,20 @@ def _is_in_struct(place: MemoryPlace) -> bool:
 
 def _interlock(call: Invocation) -> Value:
     cx = context_of(call)
-    if cx.nesting or call.build.function.name != "main":
-        return cx.fail(call.at, f"'{call.name}' must stand in 'main', outside any control flow")
+    cx.require_plain_flow(call.name, call.at)
+    expected = [] if call.op is device.BEGIN_INTERLOCK else [device.BEGIN_INTERLOCK]
+    if cx.interlocks != expected:
+        cx.report.error(call.at, "an interlock must begin once, and then end once")
+    cx.interlocks = [*expected, op_of(call)]
     if "interlock" not in cx.layout.words:
         cx.entry.modes[codes.MODE_PIXEL_INTERLOCK_ORDERED_EXT] = []
     return call.build.emit(op_of(call), call.result, [])
+
+
+def _emit_vertex(call: Invocation) -> Value:
+    if call.cx.options.invert_y:
+        blocks.invert_y(context_of(call))
+    return call.build.emit(op_of(call), call.result, call.args)
 
 
 def _emit_mesh_tasks(call: Invocation) -> Value:

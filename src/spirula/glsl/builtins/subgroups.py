@@ -10,6 +10,7 @@ from spirula.glsl.context import context_of
 from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension
 from spirula.ir import codes as c
 from spirula.ir import device_ops as device
+from spirula.ir.ops import Op
 from spirula.ir.specialization import is_constant_in
 from spirula.ir.types import F64, FLOAT, U32, vector
 from spirula.ir.values import Constant, Value
@@ -36,7 +37,9 @@ _SCANS: Final = {
 _SAME: Final = "(T[N]) -> T[N]"
 _FROM_LANE: Final = "(T[N], u32) -> T[N]"
 
-# By the part of the extension's name.
+_IN_PARTITION: Final = "(T[N], u32[4]) -> T[N]"
+_PARTITIONED: Final = "GL_NV_shader_subgroup_partitioned"
+# By the extension, or by the end of the name of one of Khronos's.
 _ROWS: Final = {
     "basic": [("Elect", "() -> bool", device.ELECT)],
     "vote": [
@@ -66,59 +69,39 @@ _ROWS: Final = {
         ("ClusteredRotate", "(T[N], u32, const u32) -> T[N]", device.ROTATE),
     ],
     "quad": [("QuadBroadcast", _FROM_LANE, device.QUAD_BROADCAST)],
+    _PARTITIONED: [("PartitionNV", "(T[N]) -> u32[4]", device.PARTITION)],
+    "GL_EXT_shader_quad_control": [
+        ("QuadAll", "(bool) -> bool", device.QUAD_ALL),
+        ("QuadAny", "(bool) -> bool", device.QUAD_ANY),
+    ],
 }
 
 
 def add_rows(table: Table) -> None:
-    row = table.row
-    gates = {part: extension(f"{SUBGROUP}_{part}") for part in [*_ROWS, "arithmetic", "clustered"]}
-    for part, rows in _ROWS.items():
-        for name, signature, op in rows:
-            scalars = _ANY if "T" in signature else "bool"
-            row(f"subgroup{name}", signature, op, _checked, T=scalars, gate=gates[part])
-    for scan, kind in _SCANS.items():
-        name = f"subgroupBallot{scan}BitCount"
-        row(
-            name,
-            "(u32[4]) -> u32",
-            device.BALLOT_COUNT,
-            _checked,
-            literal=kind,
-            gate=gates["ballot"],
-        )
-        for name, op, scalars in _REDUCTIONS:
-            row(
-                f"subgroup{scan}{name}",
-                _SAME,
-                op,
-                _checked,
-                literal=kind,
-                T=scalars,
-                gate=gates["arithmetic"],
-            )
-    for name, op, scalars in _REDUCTIONS:
-        signature = "(T[N], const u32) -> T[N]"
-        kind = c.GROUP_CLUSTERED_REDUCE
-        row(
-            f"subgroupClustered{name}",
-            signature,
-            op,
-            _checked,
-            literal=kind,
-            T=scalars,
-            gate=gates["clustered"],
-        )
-    for direction, name in enumerate(["Horizontal", "Vertical", "Diagonal"]):
-        row(
-            f"subgroupQuadSwap{name}",
-            _SAME,
-            device.QUAD_SWAP,
-            _checked,
-            literal=direction,
-            T=_ANY,
-            gate=gates["quad"],
-        )
+    def row(name: str, form: str, op: Op, part: str, scalars: str = _ANY, kind: int = 0) -> None:
+        gate = extension(part if part.startswith("GL_") else f"{SUBGROUP}_{part}")
+        scalars = scalars if "T" in form else "bool"
+        table.row(f"subgroup{name}", form, op, _checked, T=scalars, gate=gate, literal=kind)
 
+    for part, rows in _ROWS.items():
+        for name, form, op in rows:
+            row(name, form, op, part)
+    for scan, kind in _SCANS.items():
+        row(f"Ballot{scan}BitCount", "(u32[4]) -> u32", device.BALLOT_COUNT, "ballot", kind=kind)
+    for name, op, scalars in _REDUCTIONS:
+        clustered = "(T[N], const u32) -> T[N]"
+        row(f"Clustered{name}", clustered, op, "clustered", scalars, c.GROUP_CLUSTERED_REDUCE)
+        for scan, kind in _SCANS.items():
+            row(f"{scan}{name}", _SAME, op, "arithmetic", scalars, kind)
+            kind += c.GROUP_PARTITIONED_REDUCE_EXT
+            row(f"Partitioned{scan}{name}NV", _IN_PARTITION, op, _PARTITIONED, scalars, kind)
+    for direction, name in enumerate(["Horizontal", "Vertical", "Diagonal"]):
+        row(f"QuadSwap{name}", _SAME, device.QUAD_SWAP, "quad", kind=direction)
+    _add_older_rows(table)
+
+
+def _add_older_rows(table: Table) -> None:
+    row = table.row
     for name, op in (
         ("anyInvocation", device.EARLY_ANY),
         ("allInvocations", device.EARLY_ALL),
@@ -128,22 +111,11 @@ def add_rows(table: Table) -> None:
         row(f"{name}ARB", "(bool) -> bool", op, gate=extension("GL_ARB_shader_group_vote"))
     ballots = extension("GL_ARB_shader_ballot")
     row("ballotARB", "(bool) -> u64", None, _ballot_as_one_number, gate=ballots)
-    row(
-        "readInvocationARB",
-        _FROM_LANE,
-        device.EARLY_READ_LANE,
-        _by_component,
-        T="f32 i32 u32",
-        gate=ballots,
-    )
-    row(
-        "readFirstInvocationARB",
-        _SAME,
-        device.EARLY_READ_FIRST,
-        _by_component,
-        T="f32 i32 u32",
-        gate=ballots,
-    )
+    for name, form, op in (
+        ("readInvocationARB", _FROM_LANE, device.EARLY_READ_LANE),
+        ("readFirstInvocationARB", _SAME, device.EARLY_READ_FIRST),
+    ):
+        row(name, form, op, _by_component, T="f32 i32 u32", gate=ballots)
 
 
 def _checked(call: Invocation) -> Value:
@@ -156,6 +128,8 @@ def _checked(call: Invocation) -> Value:
         cx.require(gate, call.at, f"'{call.name}' on '{cx.spell(type_)}'")
     if op is device.QUAD_SWAP:
         return quad_swap(call)
+    if op in (device.PARTITION, device.QUAD_ALL, device.QUAD_ANY):
+        return call.build.emit(op, call.result, call.args)  # They take no scope.
     if "Clustered" in call.name:
         size = call.args[-1]
         if isinstance(size, Constant) and size.integer.bit_count() != 1:

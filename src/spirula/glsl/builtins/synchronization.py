@@ -162,7 +162,18 @@ def atomic(cx: GlslContext, name: str, op: Op, pointer: Value, args: list[Value]
                 cx, device.ATOMIC_LOAD if is_failure else op, args[first], args[first + 1], at
             )
         )
+    if op is device.ATOMIC_COMPARE_EXCHANGE and _is_stronger(scoped[3], scoped[2]):
+        return cx.fail(at, "the semantics of failure cannot be stronger than those of success")
     return cx.build.emit(op, VOID if op is device.ATOMIC_STORE else type_, scoped + operands)
+
+
+def _is_stronger(failure: Value, success: Value) -> bool:
+    if not isinstance(failure, Constant) or not isinstance(success, Constant):
+        return False
+    granted = success.integer
+    if granted & c.SEMANTICS_ACQUIRE_RELEASE:
+        granted |= c.SEMANTICS_ACQUIRE
+    return (failure.integer & ~granted | (failure.integer ^ granted) & c.SEMANTICS_VOLATILE) != 0
 
 
 def _is_supported(cx: GlslContext, name: str, op: Op, type_: Type, pointer: Value, at: i64) -> bool:
@@ -240,10 +251,7 @@ def _barrier(call: Invocation) -> Value:
         return memory.control_barrier(
             build, c.SCOPE_WORKGROUP, c.SCOPE_WORKGROUP, c.SEMANTICS_WORKGROUP_MEMORY
         )
-    if cx.nesting or build.function.name != "main":
-        return cx.fail(
-            call.at, "in this stage 'barrier' must stand in 'main', outside any control flow"
-        )
+    cx.require_plain_flow(call.name, call.at)
     if cx.module.vulkan_memory_model:
         return memory.control_barrier(
             build, c.SCOPE_WORKGROUP, c.SCOPE_WORKGROUP, c.SEMANTICS_OUTPUT_MEMORY

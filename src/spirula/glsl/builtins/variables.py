@@ -14,7 +14,7 @@ from spirula.glsl.builtins.constants import CONSTANTS
 from spirula.glsl.builtins.types import TYPES
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, stage, varyings
-from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension, only_in
+from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension, in_ray_stages, only_in
 from spirula.ir import codes as c
 from spirula.ir.annotations import PATCH, READ_ONLY
 from spirula.ir.builder import Builder
@@ -54,6 +54,13 @@ def _draw_parameters(suffix: str) -> list[tuple[str, str, int]]:
         (f"BaseVertex{suffix}", "int", c.BUILTIN_BASE_VERTEX),
         (f"BaseInstance{suffix}", "int", c.BUILTIN_BASE_INSTANCE),
         (f"DrawID{suffix}", "int", c.BUILTIN_DRAW_INDEX),
+    ]
+
+
+def _barycentrics(suffix: str) -> list[tuple[str, str, int]]:
+    return [
+        (f"BaryCoord{suffix}", "vec3", c.BUILTIN_BARY_COORD_KHR),
+        (f"BaryCoordNoPersp{suffix}", "vec3", c.BUILTIN_BARY_COORD_NO_PERSP_KHR),
     ]
 
 
@@ -142,14 +149,8 @@ _add(
     extension("GL_EXT_fragment_shading_rate", "frag"),
     [("ShadingRateEXT", "int", c.BUILTIN_SHADING_RATE_KHR)],
 )
-_add(
-    _IN,
-    extension("GL_EXT_fragment_shader_barycentric", "frag"),
-    [
-        ("BaryCoordEXT", "vec3", c.BUILTIN_BARY_COORD_KHR),
-        ("BaryCoordNoPerspEXT", "vec3", c.BUILTIN_BARY_COORD_NO_PERSP_KHR),
-    ],
-)
+_add(_IN, extension("GL_EXT_fragment_shader_barycentric", "frag"), _barycentrics("EXT"))
+_add(_IN, extension("GL_NV_fragment_shader_barycentric", "frag"), _barycentrics("NV"))
 _add(
     _IN,
     extension("GL_EXT_fragment_invocation_density", "frag"),
@@ -172,7 +173,7 @@ _add(
 )
 _add(
     _OUT,
-    only_in("mesh"),
+    extension("GL_EXT_mesh_shader", "mesh"),
     [
         ("PrimitivePointIndicesEXT", "uint[]", c.BUILTIN_PRIMITIVE_POINT_INDICES_EXT),
         ("PrimitiveLineIndicesEXT", "uvec2[]", c.BUILTIN_PRIMITIVE_LINE_INDICES_EXT),
@@ -215,7 +216,7 @@ _add(
 
 _add(
     _IN,
-    only_in("ray"),
+    in_ray_stages("ray"),
     [
         ("LaunchIDEXT", "uvec3", c.BUILTIN_LAUNCH_ID_KHR),
         ("LaunchSizeEXT", "uvec3", c.BUILTIN_LAUNCH_SIZE_KHR),
@@ -223,7 +224,7 @@ _add(
 )
 _add(
     _IN,
-    only_in(f"{_HITS} rmiss"),
+    in_ray_stages(f"{_HITS} rmiss"),
     [
         ("WorldRayOriginEXT", "vec3", c.BUILTIN_WORLD_RAY_ORIGIN_KHR),
         ("WorldRayDirectionEXT", "vec3", c.BUILTIN_WORLD_RAY_DIRECTION_KHR),
@@ -234,7 +235,7 @@ _add(
 )
 _add(
     _IN,
-    only_in(_HITS),
+    in_ray_stages(_HITS),
     [
         ("InstanceID", "int", c.BUILTIN_INSTANCE_ID),
         ("InstanceCustomIndexEXT", "int", c.BUILTIN_INSTANCE_CUSTOM_INDEX_KHR),
@@ -249,7 +250,7 @@ _add(
 )
 _add(
     _IN,
-    only_in("rahit rchit"),
+    in_ray_stages("rahit rchit"),
     [("HitTEXT", "float", c.BUILTIN_RAY_TMAX_KHR), ("HitKindEXT", "uint", c.BUILTIN_HIT_KIND_KHR)],
 )
 _add(

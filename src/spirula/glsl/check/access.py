@@ -9,8 +9,9 @@ from mypy_extensions import i64
 from spirula.cfamily import tree
 from spirula.front import places
 from spirula.front.places import NO_SWIZZLE, MemoryPlace
+from spirula.glsl.builtins import blocks
 from spirula.glsl.check import references
-from spirula.glsl.check.reading import read
+from spirula.glsl.check.reading import member_of, read
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare.arrays import unsized_record
 from spirula.glsl.extensions import NO_VERSION, Needs, extension
@@ -25,13 +26,14 @@ from spirula.ir.types import (
     U32,
     VECTOR,
     Array,
+    Member,
     Reference,
     Struct,
     Type,
     is_integer,
     scalar_of,
 )
-from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, SpecOperation, Value
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Named, SpecOperation, Value
 
 _LETTERS: Final = places.swizzle_letters("xyzw", "rgba", "stpq")
 _SHORTHANDS: Final = Needs(420, NO_VERSION, "GL_ARB_shading_language_420pack")
@@ -108,6 +110,9 @@ def _index_unsized(cx: GlslContext, array: MemoryPlace, position: Value, at: i64
         return
     if isinstance(position, Constant):
         unsized.least = max(unsized.least, position.integer + 1)
+        owner = member_of(array) or array.root
+        if isinstance(owner, (Member, Named)):
+            blocks.check_length(cx, owner.name, unsized.least, at)
     elif array.parent is None and storage_of(array.root) in _DESCRIPTORS:
         unsized.is_runtime_sized = True
         cx.require(_RUNTIME_DESCRIPTORS, at, "a variable index into an array with no size")

@@ -253,6 +253,7 @@ def _call_function(cx: GlslContext, callee: UserFunction, args: list[Value], at:
             if callee.modes[position] == INOUT:
                 build.store(copy, read(cx, arg, at))
     result = build.call(callee.function, args)
+    result.flags = callee.result_flags
     cx.calls.add(build.function, result)
     for place, pointer in copies:
         place.store(build, build.convert(build.load(pointer), place.type))

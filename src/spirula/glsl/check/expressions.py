@@ -11,10 +11,11 @@ from spirula.front.scopes import ValueMeaning
 from spirula.glsl.builtins.types import TYPES
 from spirula.glsl.check import access, assignments, calls, names, operators
 from spirula.glsl.context import GlslContext
+from spirula.ir import ops
 from spirula.ir.folding import constant
 from spirula.ir.scalars import round_float
 from spirula.ir.types import F32, I32
-from spirula.ir.values import POISONED, Constant, Value
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Value
 
 _TYPE_OF_SUFFIX: Final = {
     "": "int",
@@ -69,7 +70,9 @@ def _less_common(cx: GlslContext, node: tree.Expression) -> Value:
     if isinstance(node, tree.Comma):
         for operand in node.operands[:-1]:
             cx.evaluate(operand)
-        return cx.value(node.operands[-1])
+        last = cx.value(node.operands[-1])
+        # It is never a constant expression.
+        return last if last.known == AT_RUN_TIME else cx.build.emit(ops.COPY, last.type, [last])
     if isinstance(node, tree.StringLiteral):
         return cx.fail(node.at, "a string can only be the format of 'debugPrintfEXT'")
     return cx.fail(node.at, "a list in braces can only initialize a variable")

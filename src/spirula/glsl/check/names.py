@@ -85,6 +85,9 @@ def is_predeclared(name: str) -> bool:
 
 def declare(cx: GlslContext, symbol: Symbol, meaning: Meaning) -> None:
     """Declare a name of the shader's own."""
+    if cx.scopes.depth == 0 and symbol in cx.block_names:
+        error = cx.report.error(meaning.at, f"'{symbol.name}' is already the name of a block")
+        error.note(min(cx.block_names[symbol].values()), "the block is here")
     if may_declare(cx, symbol, meaning.at):
         earlier = symbol.meaning
         if earlier is not None and earlier.depth == cx.scopes.depth and is_poisoned(earlier):

@@ -66,7 +66,7 @@ def declare_block(cx: GlslContext, node: tree.InterfaceBlock) -> None:
 
 def _claim_name(cx: GlslContext, storage: str, node: tree.InterfaceBlock) -> None:
     name = node.name.name
-    earlier = cx.block_names.setdefault((storage, name), node.at)
+    earlier = cx.block_names.setdefault(node.name, {}).setdefault(storage, node.at)
     meaning = node.name.meaning
     if meaning is not None and meaning.depth == 0:
         earlier = meaning.at

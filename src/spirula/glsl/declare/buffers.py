@@ -66,7 +66,7 @@ def declare_buffer(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Me
     variable.annotations.qualifiers = gathered.bits & MEMORY
     cx.buffers.append((variable, packed))
     if is_bound:
-        return resources.bind(cx, gathered, variable, "b" if is_uniform else "ssbo")
+        return resources.bind(cx, gathered, variable)
     word = "push_constant" if is_uniform else "shaderRecordEXT"
     earlier = cx.stage_data.setdefault((storage, 0), variable)
     if earlier is not variable:
@@ -185,7 +185,7 @@ def define_reference(cx: GlslContext, gathered: Qualifiers, node: tree.Interface
         )
         variable.annotations.qualifiers = reference.qualifiers
         variable.layout = reference.layout
-        place = resources.bind(cx, gathered, variable, "ssbo")
+        place = resources.bind(cx, gathered, variable)
         names.declare(cx, node.instance.name, ValueMeaning(body.at, place))
 
 

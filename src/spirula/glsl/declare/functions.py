@@ -15,7 +15,7 @@ from spirula.glsl.builtins.functions import FUNCTIONS
 from spirula.glsl.builtins.textures import TEXTURE_FUNCTIONS
 from spirula.glsl.check import names
 from spirula.glsl.context import Functions, GlslContext, UserFunction
-from spirula.glsl.declare import qualifiers, types
+from spirula.glsl.declare import layouts, qualifiers, types
 from spirula.glsl.declare.arrays import with_dimensions
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.extensions import Needs, extension
@@ -37,6 +37,8 @@ from spirula.ir.types import (
 from spirula.ir.values import MUST_INLINE, POISONED, USES_NON_UNIFORM, Function, Parameter, Value
 
 _MODES: Final = {"": IN, "in": IN, "out": OUT, "inout": INOUT}
+_CONTROLS: Final = {"inline": codes.FUNCTION_INLINE, "noinline": codes.FUNCTION_DONT_INLINE}
+_CONTROL_ATTRIBUTES: Final = extension("GL_EXT_function_control_attributes")
 _ENTRY_ATTRIBUTES: Final = {
     "subgroup_uniform_control_flow": (
         codes.MODE_SUBGROUP_UNIFORM_CONTROL_FLOW_KHR,
@@ -53,6 +55,7 @@ def declare_function(cx: GlslContext, node: tree.Function) -> None:
     gathered = qualifiers.gather(cx, node.qualifiers)
     result = _result_type(cx, gathered, node)
     declared = UserFunction([], [], Function(node.name.name, result, node.at))
+    declared.result_flags = types.value_flags(cx, gathered, result, node.result.at)
     written: list[Qualifiers] = []
     for parameter in node.parameters:
         own = qualifiers.gather(cx, parameter.qualifiers)
@@ -65,6 +68,11 @@ def declare_function(cx: GlslContext, node: tree.Function) -> None:
             mode, gate = _ENTRY_ATTRIBUTES[attribute.name]
             cx.require(gate, attribute.at, f"'[[{attribute.name}]]'")
             cx.entry.modes[mode] = []
+        elif attribute.name in _CONTROLS:
+            cx.require(_CONTROL_ATTRIBUTES, attribute.at, f"'[[{attribute.name}]]'")
+            if function.function.control & ~_CONTROLS[attribute.name]:
+                cx.report.error(attribute.at, "a function cannot be both 'inline' and 'noinline'")
+            function.function.control = _CONTROLS[attribute.name]
     if node.body is not None:
         function.is_defined = True
         function.function.at = node.at
@@ -73,12 +81,10 @@ def declare_function(cx: GlslContext, node: tree.Function) -> None:
 
 def _result_type(cx: GlslContext, gathered: Qualifiers, node: tree.Function) -> Type:
     result = types.specified(cx, node.result)
-    if gathered is not qualifiers.NONE or cx.has_precisions:
+    if gathered is not qualifiers.NONE:
         allowed = PRECISE | NON_UNIFORM | (MEMORY if result.traits & HAS_REFERENCE else 0)
         qualifiers.allow(cx, gathered, allowed, 0, "a function's result")
-        if gathered.storage:
-            qualifiers.forbid_storage(cx, gathered, node.at, "a function's result")
-        types.value_flags(cx, gathered, result, node.result.at)
+        qualifiers.forbid_storage(cx, gathered, node.at, "a function's result")
     if result.traits & (HAS_OPAQUE | HAS_RUNTIME_ARRAY):
         return cx.fail(node.at, f"a function cannot return '{cx.spell(result)}'").type
     cx.allows_arithmetic(result, node.at)
@@ -95,10 +101,9 @@ def _add_parameter(
         word = own.storage if mode is None else f"const {own.storage}"
         cx.report.error(node.at, f"a parameter cannot be '{word}'")
         mode = IN
-    has_memory = (isinstance(inner, Image) and inner.storage) or inner.traits & HAS_REFERENCE != 0
-    qualifiers.allow(
-        cx, own, PRECISE | NON_UNIFORM | (MEMORY if has_memory else 0), 0, "this parameter"
-    )
+    is_image = isinstance(inner, Image) and inner.storage
+    allowed = PRECISE | NON_UNIFORM | (MEMORY if is_image or inner.traits & HAS_REFERENCE else 0)
+    qualifiers.allow(cx, own, allowed, layouts.FORMAT if is_image else 0, "this parameter")
     if (
         type_ is VOID
         or type_.traits & HAS_RUNTIME_ARRAY

@@ -72,6 +72,7 @@ _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
     (FRAG_COORD, "origin_upper_left pixel_center_integer", _FRAGMENT),
     (DEPTH, "depth_any depth_greater depth_less depth_unchanged", _FRAGMENT),
     (STAGE_IN, "early_fragment_tests", _FRAGMENT),
+    (STAGE_IN, "quad_derivatives full_quads", extension("GL_EXT_shader_quad_control", "frag")),
     (STAGE_IN, "post_depth_coverage", extension("GL_ARB_post_depth_coverage", "frag")),
     (
         STAGE_IN,

@@ -11,6 +11,7 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import layouts
 from spirula.glsl.declare.layouts import LAYOUTS
 from spirula.glsl.extensions import NO_VERSION, Needs, only_in
+from spirula.glsl.keywords import PRECISIONS
 from spirula.ir import annotations as bits
 from spirula.ir.annotations import UNSET
 from spirula.ir.types import POISON, SCALAR, is_integer
@@ -27,6 +28,7 @@ OF_MEMORY_MODEL: Final = bits.ANY_COHERENT & ~bits.COHERENT | bits.NON_PRIVATE
 _SAMPLE_SHADING: Final = Needs(
     400, 320, "GL_ARB_gpu_shader5 GL_OES_shader_multisample_interpolation"
 )
+_LINEAR_INTERPOLATION: Final = Needs(130, NO_VERSION, "GL_NV_shader_noperspective_interpolation")
 _PATCHES: Final = Needs(
     400, 320, "GL_ARB_tessellation_shader GL_EXT_tessellation_shader", "tesc tese"
 )
@@ -34,7 +36,8 @@ _PATCHES: Final = Needs(
 _BITS: Final[dict[str, tuple[int, Needs | None]]] = {
     "smooth": (SMOOTH, None),
     "flat": (bits.FLAT, None),
-    "noperspective": (bits.NO_PERSPECTIVE, Needs(130, NO_VERSION)),
+    "noperspective": (bits.NO_PERSPECTIVE, _LINEAR_INTERPOLATION),
+    "pervertexNV": (bits.PER_VERTEX, only_in("frag")),
     "pervertexEXT": (bits.PER_VERTEX, only_in("frag")),
     "centroid": (bits.CENTROID, None),
     "sample": (bits.SAMPLE, _SAMPLE_SHADING),
@@ -113,7 +116,9 @@ def gather(cx: GlslContext, written: list[tree.Qualifier]) -> Qualifiers:
             _add_storage(cx, gathered, qualifier)
         elif name in _BITS:
             _add_bit(cx, gathered, qualifier)
-        elif not name.endswith("p"):
+        elif name == "nontemporal":
+            continue  # It is only a hint.
+        elif name not in PRECISIONS:
             cx.report.error(qualifier.at, f"the qualifier '{name}' is not supported in Vulkan GLSL")
         elif gathered.precision:
             cx.report.error(qualifier.at, "a declaration can have only one precision")

@@ -48,7 +48,7 @@ def variable(cx: GlslContext, gathered: Qualifiers, type_: Type, node: tree.Decl
     elif not _fits(place.type, type_):
         cx.report.error(at, f"'{name}' has the type '{cx.spell(place.type)}'")
     elif type_ is not place.type and type_.count != 0:
-        blocks.check_length(cx, name, type_, at)
+        blocks.check_length(cx, name, type_.count, at)
         arrays.resize(cx, place, type_, at)
     kinds = _LAYOUTS_OF_BUILTIN.get(name, _OF_CAPTURE if storage == codes.STORAGE_OUTPUT else 0)
     qualifiers.allow(cx, gathered, varyings.allowed_bits(cx, storage), kinds, f"'{name}'")
@@ -103,7 +103,7 @@ def block(cx: GlslContext, gathered: Qualifiers, node: tree.InterfaceBlock) -> N
             return
         if not _fits(known, member.type) and member.type is not POISON:
             cx.report.error(member.at, f"'{member.name}' has the type '{cx.spell(known)}'")
-        blocks.check_length(cx, member.name, member.type, member.at)
+        blocks.check_length(cx, member.name, member.type.count, member.at)
         member.annotate().qualifiers |= body.qualifiers[position].bits & bits.INVARIANT
     place = blocks.install(cx, row, body.struct, body.type, body.at)
     assert isinstance(place.root, Global)

@@ -14,21 +14,23 @@ from spirula.glsl.declare import arrays, layouts, qualifiers
 from spirula.glsl.declare.layouts import FORMATS
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.ir import codes
-from spirula.ir.annotations import MEMORY, PRECISE, READ_ONLY, UNSET, WRITE_ONLY
+from spirula.ir.annotations import MEMORY, NON_PRIVATE, PRECISE, READ_ONLY, UNSET, WRITE_ONLY
 from spirula.ir.types import (
     ACCELERATION_STRUCTURE,
     ARRAY,
-    HANDLE,
     HAS_OPAQUE,
     RAY_QUERY,
+    SAMPLED_IMAGE,
     Array,
     Image,
     Struct,
     Type,
+    image_of,
     without_arrays,
 )
 from spirula.ir.values import Global
 from spirula.options import stages
+from spirula.options.record import Options
 
 _SHARED_STORAGE: Final = {
     "shared": codes.STORAGE_WORKGROUP,
@@ -54,9 +56,8 @@ def opaque(
             at, f"Vulkan cannot bind a '{cx.spell(inner)}': declare each resource itself"
         )
         return None
-    allowed: i64 = 0
+    allowed: i64 = NON_PRIVATE
     kinds: i64 = layouts.BINDING | layouts.LOCATION
-    shift_class = "s" if inner.kind == HANDLE and inner is not ACCELERATION_STRUCTURE else "t"
     is_subpass = isinstance(inner, Image) and inner.dim == codes.DIM_SUBPASS_DATA
     if is_subpass:
         kinds |= layouts.ATTACHMENT
@@ -64,17 +65,38 @@ def opaque(
     elif isinstance(inner, Image) and inner.storage:
         allowed = MEMORY
         kinds |= layouts.FORMAT
-        shift_class = "image"
         type_ = _with_element(cx, type_, _formatted(cx, gathered, inner, at))
     qualifiers.allow(cx, gathered, allowed, kinds, f"'{cx.spell(inner)}'")
     variable = cx.module.add_global(name, type_, codes.STORAGE_UNIFORM_CONSTANT, at)
     variable.annotations.qualifiers = gathered.bits & allowed
     if is_subpass:
         variable.attachment_index = gathered.number("input_attachment_index")
-    return bind(cx, gathered, variable, shift_class)
+    image = image_of(inner)
+    if image is not None and image.dim == codes.DIM_RECT:
+        text = f"no Vulkan device has '{cx.spell(inner)}': use a 2D image"
+        cx.report.warning(at, text, "rectangle-image")
+    return bind(cx, gathered, variable)
 
 
-def bind(cx: GlslContext, gathered: Qualifiers, variable: Global, shift_class: str) -> MemoryPlace:
+def _shift_class(variable: Global, options: Options) -> str:
+    """As glslang has them. With `hlsl_iomap`, a read-only storage image has none."""
+    inner = without_arrays(variable.type.element)
+    is_writable = not variable.annotations.qualifiers & READ_ONLY
+    if variable.storage == codes.STORAGE_UNIFORM:
+        return "b"
+    if variable.storage == codes.STORAGE_STORAGE_BUFFER:
+        return ("u" if is_writable else "t") if options.hlsl_iomap else "ssbo"
+    if isinstance(inner, Image):
+        if not inner.storage or inner.dim == codes.DIM_SUBPASS_DATA:
+            return "t"
+        return ("u" if is_writable else "") if options.hlsl_iomap else "image"
+    if inner.kind == SAMPLED_IMAGE:
+        is_apart = options.dialect != "native" or "combined" in options.binding_shifts
+        return "combined" if is_apart else "t"
+    return "acceleration" if inner is ACCELERATION_STRUCTURE else "s"
+
+
+def bind(cx: GlslContext, gathered: Qualifiers, variable: Global) -> MemoryPlace:
     variable.keep = True
     variable.set = gathered.number("set")
     variable.binding = gathered.number("binding")
@@ -86,7 +108,7 @@ def bind(cx: GlslContext, gathered: Qualifiers, variable: Global, shift_class: s
         cx.report.error(variable.at, "Vulkan has no arrays of arrays of resources")
     if cx.is_es and arrays.is_unsized(type_) and not cx.has("GL_EXT_nonuniform_qualifier"):
         cx.report.error(variable.at, f"the array '{variable.name}' needs a size")
-    cx.resources.append(Resource(variable, shift_class))
+    cx.resources.append(Resource(variable, _shift_class(variable, cx.options)))
     is_uniform = variable.storage == codes.STORAGE_UNIFORM
     place = at_pointer(variable, READ_ONLY if is_uniform else variable.annotations.qualifiers)
     if arrays.is_unsized(type_):

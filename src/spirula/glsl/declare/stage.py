@@ -36,6 +36,8 @@ _INPUT_WORDS: Final = {
     "point_mode": ("point mode", c.MODE_POINT_MODE),
     "early_fragment_tests": ("early tests", c.MODE_EARLY_FRAGMENT_TESTS),
     "post_depth_coverage": ("coverage", c.MODE_POST_DEPTH_COVERAGE),
+    "quad_derivatives": ("derivatives in quads", c.MODE_QUAD_DERIVATIVES_KHR),
+    "full_quads": ("full quads", c.MODE_REQUIRE_FULL_QUADS_KHR),
     "pixel_interlock_ordered": ("interlock", c.MODE_PIXEL_INTERLOCK_ORDERED_EXT),
     "pixel_interlock_unordered": ("interlock", c.MODE_PIXEL_INTERLOCK_UNORDERED_EXT),
     "sample_interlock_ordered": ("interlock", c.MODE_SAMPLE_INTERLOCK_ORDERED_EXT),
@@ -83,6 +85,8 @@ _SIZES: Final = ["local_size_x", "local_size_y", "local_size_z"]
 def apply_defaults(cx: GlslContext, gathered: Qualifiers, at: i64) -> None:
     storage = gathered.storage
     subject = f"'{storage}' with no variable" if storage else "nothing"
+    if gathered.precision:
+        cx.report.error(at, f"'{gathered.precision}' cannot be applied to {subject}")
     if "primitive_culling" in gathered.layout:
         cx.module.capabilities.append(c.CAPABILITY_RAY_TRAVERSAL_PRIMITIVE_CULLING_KHR)
     elif storage == "uniform" or storage == "buffer":
@@ -171,6 +175,7 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
     if cx.stage_bit & _WITH_WORKGROUP:
         cx.entry.workgroup_size = workgroup_size(cx)
         cx.module.spec_constants[:0] = layout.specialized_sizes.values()
+        _check_derivative_group(cx, at)
     elif cx.stage == stages.GEOMETRY:
         modes.setdefault(c.MODE_INVOCATIONS, [1])
     elif cx.stage == stages.TESS_EVALUATION:
@@ -178,3 +183,12 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
             modes[c.MODE_SPACING_EQUAL] = []
         if "winding" not in layout.words:
             modes[c.MODE_VERTEX_ORDER_CCW] = []
+
+
+def _check_derivative_group(cx: GlslContext, at: i64) -> None:
+    numbers = cx.layout.numbers
+    x, y, z = [numbers.get(name, 1) for name in _SIZES]
+    if c.MODE_DERIVATIVE_GROUP_QUADS_KHR in cx.entry.modes and (x % 2 or y % 2):
+        cx.report.error(at, "derivatives in quads need a workgroup of even width and height")
+    elif c.MODE_DERIVATIVE_GROUP_LINEAR_KHR in cx.entry.modes and x * y * z % 4:
+        cx.report.error(at, "linear derivatives need a workgroup whose size is a multiple of 4")
