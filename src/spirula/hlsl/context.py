@@ -100,6 +100,7 @@ class Checker(Lowering):
         """Their bodies wait for the mesh shader's interface."""
         self.calls = CallGraph()
         self.needs: dict[Function, list[Need]] = {}
+        self.group_shared: list[Global] = []
         self.ordered_views: list[Global] = []
         self.undefined_statics: list[Global] = []
         self._loop_variables: set[int] = set()

@@ -10,7 +10,7 @@ from spirula.cfamily.tree import Expression, Name
 from spirula.front.places import rvalue
 from spirula.front.scopes import TypeMeaning
 from spirula.hlsl.context import Checker
-from spirula.hlsl.meanings import Alias, BuiltinTemplate, Functions, Template
+from spirula.hlsl.meanings import Alias, BuiltinTemplate, Template
 from spirula.hlsl.syntax import keywords, tree
 from spirula.hlsl.types import Argument, Space
 from spirula.ir.specialization import default_of
@@ -149,8 +149,9 @@ def names_type(meaning: Meaning) -> bool:
 
 
 def describe(meaning: Meaning) -> str:
+    """One that is no value."""
     if isinstance(meaning, Space):
         return "a namespace"
     if names_type(meaning):
         return "a type"
-    return "a function" if isinstance(meaning, Functions) else "not a type"
+    return "a function"

@@ -102,6 +102,7 @@ def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
     alias = type_names.resolve(cx, node.type_name)
     given = alias.modifiers | node.type_name.modifiers
     attributes.check(cx, node.attributes, attributes.ON_FIELD)
+    type_names.check_modifiers(cx, node.type_name, alias.type, modifiers.NOT_ON_FIELDS)
     for declarator in node.declarators:
         type_ = type_names.with_dimensions(cx, alias.type, declarator.dimensions)
         if not type_names.is_complete(type_) or type_ is ir.STRING:

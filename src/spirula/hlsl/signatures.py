@@ -143,6 +143,7 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
     declarator = node.declarator
     type_ = type_names.with_dimensions(cx, alias.type, declarator.dimensions)
     given = alias.modifiers | node.type_name.modifiers
+    type_names.check_modifiers(cx, node.type_name, alias.type, modifiers.NOT_ON_PARAMETERS)
     is_table = type_.kind == ir.ARRAY and type_.traits & HOLDS_RESOURCE != 0
     if not (_is_passable(type_) or is_table):
         cx.report.error(node.at, f"a parameter cannot have the type '{cx.spell(type_)}'")

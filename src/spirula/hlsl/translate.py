@@ -28,7 +28,7 @@ def translate(file: SourceFile, options: Options, report: Report) -> Module:
     cx.uses_counters = min(table.named(f"{x}crementCounter").index for x in ("In", "De")) < seen
     if cx.stage in (stages.TASK, ""):
         cx.task_payloads = _last_arguments(tokens, table.named("DispatchMesh"))
-    cx.check(parse(tokens, table, report))
+    cx.check(parse(tokens, rules, report))
     add_entry_points(cx)
     if cx.loose_globals is not None:
         resources.close_block(cx, cx.loose_globals)
@@ -60,7 +60,7 @@ def _last_arguments(preprocessed: Preprocessed, function: Symbol) -> list[Symbol
 def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
     rules = HlslRules(options)
     tokens = preprocess(file, rules, options, report)
-    return tree_outline(parse(tokens, rules.symbols, report), report.sources)
+    return tree_outline(parse(tokens, rules, report), report.sources)
 
 
 def preprocessed(file: SourceFile, options: Options, report: Report) -> str:

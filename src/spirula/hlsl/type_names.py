@@ -82,6 +82,16 @@ def majorness(cx: Checker, given: i64) -> i64:
     return given & modifiers.ROW_MAJOR or given & modifiers.COLUMN_MAJOR or cx.majorness
 
 
+def check_modifiers(cx: Checker, node: tree.TypeName, type_: Type, refused: i64) -> None:
+    """`refused` are the modifiers that mean nothing where the declaration stands."""
+    given = node.modifiers
+    if ir.without_arrays(type_).kind != ir.MATRIX and not type_.traits & ir.HAS_POISON:
+        refused |= modifiers.ROW_MAJOR | modifiers.COLUMN_MAJOR
+    if given & refused and not cx.is_glslang:
+        word = next(word for word, bits in modifiers.WORDS.items() if bits & given & refused)
+        cx.report.error(node.at, f"'{word}' does not apply to this declaration")
+
+
 def with_dimensions(cx: Checker, element: Type, dimensions: list[tree.Dimension]) -> Type:
     """An array with no size is runtime-sized, until an initializer counts it."""
     type_ = element

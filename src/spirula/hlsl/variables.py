@@ -36,6 +36,9 @@ def declare(cx: Checker, node: tree.Variables) -> None:
     alias = type_names.resolve(cx, node.type_name)
     given = alias.modifiers | node.type_name.modifiers
     is_local = cx.in_function()
+    if node.type_name.modifiers:
+        refused = modifiers.NOT_ON_LOCALS if is_local else modifiers.NOT_ON_GLOBALS
+        type_names.check_modifiers(cx, node.type_name, alias.type, refused)
     if node.attributes:
         attributes.check(
             cx, node.attributes, attributes.ON_LOCAL if is_local else attributes.ON_GLOBAL
@@ -79,8 +82,6 @@ def _declare_local(
     initializer = declarator.initializer
     meaning = ValueMeaning(declarator.at, POISONED)
     name = declarator.name.name
-    if given & (modifiers.GROUP_SHARED | modifiers.EXTERN):
-        cx.report.error(declarator.at, f"'{name}' must be global to have this modifier")
     if initializer is not None and (given & modifiers.CONST or type_.kind > ir.MATRIX):
         value = aggregates.initial_value(cx, initializer, type_)
         if given & modifiers.CONST and value.known != AT_RUN_TIME:
@@ -132,7 +133,7 @@ def _global(
     constant_id = attributes.find(node.attributes, "vk::constant_id")
     if type_ is POISON:
         return POISONED
-    if given & (modifiers.IN | modifiers.OUT):
+    if given & (modifiers.IN | modifiers.OUT) and cx.is_glslang:
         return cx.fail(declarator.at, "only a parameter can be 'in' or 'out'")
     if constant_id is not None:
         return _specialization(cx, declarator, type_, given, cx.attribute_number(constant_id))
@@ -192,7 +193,9 @@ def _shared(cx: Checker, declarator: tree.Declarator, type_: Type) -> Value:
     storage = codes.STORAGE_WORKGROUP
     if declarator.name in cx.task_payloads and cx.stage in (stages.TASK, ""):
         storage = codes.STORAGE_TASK_PAYLOAD_WORKGROUP_EXT
-    return at_pointer(cx.module.add_global(declarator.name.name, type_, storage, declarator.at))
+    variable = cx.module.add_global(declarator.name.name, type_, storage, declarator.at)
+    cx.group_shared.append(variable)
+    return at_pointer(variable)
 
 
 def _static(cx: Checker, declarator: tree.Declarator, type_: Type, given: i64) -> Value:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spirula.hlsl import attributes
 from spirula.hlsl.context import Checker
+from spirula.hlsl.intrinsics.memory import WITH_GROUPS
 from spirula.hlsl.meanings import Routine
 from spirula.hlsl.stages import modes
 from spirula.hlsl.stages.wrapper import wrap
@@ -76,7 +77,8 @@ def _chosen(cx: Checker) -> list[tuple[Routine, str]]:
 
 
 def _check_reach(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
-    if not cx.needs and not cx.undefined_statics and not cx.ordered_views:
+    shared = [] if entry.stage in WITH_GROUPS else cx.group_shared
+    if not (cx.needs or cx.undefined_statics or cx.ordered_views or shared):
         return
     reach = Reach([entry.function, routine.function])
     for function in reach.functions:
@@ -88,9 +90,13 @@ def _check_reach(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
                 modes.allow_derivatives(cx, entry, need.at)
     if entry.stage == stages.FRAGMENT and any(view in reach.globals for view in cx.ordered_views):
         modes.order_pixels(entry)
-    for variable in cx.undefined_statics:
-        if variable in reach.globals:
-            cx.report.error(reach.globals[variable].at, f"'{variable.name}' is never given a value")
+    for variables, fault in (
+        (cx.undefined_statics, "is never given a value"),
+        (shared, f"is groupshared, but a {entry.stage} shader has no group"),
+    ):
+        for variable in variables:
+            if variable in reach.globals:
+                cx.report.error(reach.globals[variable].at, f"'{variable.name}' {fault}")
 
 
 def _may_run(function: Function, block: Block) -> bool:

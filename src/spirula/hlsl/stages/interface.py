@@ -153,6 +153,11 @@ class Interface:
             leaves.sort(key=lambda leaf: leaf.semantic)
         elif self._entry.stage == sorted_in:
             leaves.sort(key=lambda leaf: leaf.vertices == 0)
+        placed = [leaf for leaf in leaves if leaf.location != UNSET]
+        if 0 < len(placed) < len(leaves) and not cx.is_glslang:
+            other = next(leaf for leaf in leaves if leaf.location == UNSET)
+            error = cx.report.error(other.at, f"'{other.semantic}' needs a 'vk::location' too")
+            error.note(placed[0].at, "either all have one, as this does, or none")
         locations = Locations()
         for leaf in leaves:
             if (

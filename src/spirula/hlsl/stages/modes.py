@@ -13,7 +13,7 @@ from spirula.hlsl.meanings import Routine
 from spirula.ir import codes, device_ops
 from spirula.ir.module import EntryPoint
 from spirula.ir.specialization import default_of
-from spirula.ir.types import U32, VOID
+from spirula.ir.types import FLOAT, U32, VOID
 from spirula.ir.values import POISONED, Instruction
 from spirula.options import stages
 
@@ -133,9 +133,10 @@ def _set_workgroup_size(cx: Checker, entry: EntryPoint, routine: Routine) -> Non
     name = "numthreads"
     attribute = attribute_of(routine, name) if cx.is_glslang else required(cx, routine, name)
     for axis, node in enumerate([] if attribute is None else attribute.arguments[:3]):
-        size = converted(cx, cx.value(node), U32, node.at)
+        given = cx.value(node)
+        size = converted(cx, given, U32, node.at)
         default = default_of(size)
-        if default is not None and 0 < default.integer < 1 << 31:
+        if default is not None and given.type.family != FLOAT and 0 < default.integer < 1 << 31:
             entry.workgroup_size[axis] = size
         elif size is not POISONED:
             cx.report.error(node.at, "a number of threads must be a positive constant")

@@ -53,6 +53,12 @@ class Varying:
         self.offset = 0
         """Where it starts in a builtin that is an array."""
 
+    def add_part(self, at: i64, suffix: str, type_: Type) -> Varying:
+        part = Varying(at, self.name + suffix, type_, self.point, self.vertices)
+        assert self.parts is not None
+        self.parts.append(part)
+        return part
+
 
 @final
 class _Heritage:
@@ -82,6 +88,8 @@ class Flattener:
         cx = self._cx
         type_ = varying.type
         varying.modifiers = words
+        if type_.traits & ir.HAS_POISON:
+            return
         location = attributes.find(given, "vk::location") if given else None
         if ir.without_arrays(type_).kind != ir.STRUCT:
             if outer.stem:
@@ -112,24 +120,16 @@ class Flattener:
         if type_.traits & HOLDS_RESOURCE or type_.leaves > 4 * MOST_LOCATIONS:
             self._unfit(varying)
         elif isinstance(type_, Record):
-            for field in {field.index: field for field in reversed(type_.fields)}.values():
-                name = f"{varying.name}.{field.name}"
-                varying.parts.insert(
-                    0, Varying(field.at, name, field.type, varying.point, varying.vertices)
-                )
             for field in type_.fields:
                 if field.shift == 0:
+                    part = varying.add_part(field.at, f".{field.name}", field.type)
                     own = field.modifiers | words & _INHERITED
-                    self._fill(
-                        varying.parts[field.index], field.semantic, field.attributes, own, outer
-                    )
+                    self._fill(part, field.semantic, field.attributes, own, outer)
         else:
             was_in_array = self._in_array
             for index in range(type_.count):
-                name = f"{varying.name}[{index}]"
-                part = Varying(varying.at, name, type_.element, varying.point, varying.vertices)
+                part = varying.add_part(varying.at, f"[{index}]", type_.element)
                 self._fill(part, "", [], words, outer)
-                varying.parts.append(part)
                 self._in_array = True
             self._in_array = was_in_array
 
@@ -165,7 +165,8 @@ class Flattener:
     def _check_unique(self, leaf: Varying) -> None:
         if self._cx.is_glslang or self._in_array or leaf.point == semantics.HS_IN:
             return
-        earlier = self._used.setdefault(f"{leaf.point} {leaf.key} {leaf.index}", leaf)
+        name = f"{leaf.key}{leaf.index}" if leaf.key.startswith("SV_") else leaf.semantic
+        earlier = self._used.setdefault(leaf.point + name, leaf)
         if earlier is not leaf:
             error = self._cx.report.error(leaf.at, f"the semantic '{leaf.semantic}' is used twice")
             error.note(earlier.at, "the other use is here")
@@ -180,6 +181,8 @@ class Flattener:
             return
         elif value is None and leaf.key.startswith("SV_"):
             cx.report.unknown(leaf.at, "system value", leaf.semantic, semantics.SYSTEM_VALUES)
+        elif value is None and leaf.point == semantics.PS_OUT:
+            cx.report.error(leaf.at, f"a pixel shader writes to 'SV_Target', not '{leaf.semantic}'")
         elif leaf.point in semantics.WITHOUT_LOCATIONS or (
             value and leaf.point not in value.plain_points
         ):

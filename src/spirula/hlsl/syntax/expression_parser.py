@@ -20,7 +20,7 @@ from spirula.hlsl.syntax import modifiers, tree
 from spirula.hlsl.syntax.tree import NO_DIMENSIONS, Dimension, Path, TypeName
 from spirula.source import limits
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol, SymbolTable
+from spirula.source.symbols import Symbol
 
 # What a name is.
 _NOT_SEEN: Final = 0
@@ -43,11 +43,12 @@ _INTEGER_SUFFIXES: Final = ["u", "l", "ul", "lu", "ll", "ull", "llu"]
 
 
 class NameParser(StatementParser):
-    def __init__(self, preprocessed: Preprocessed, table: SymbolTable, report: Report) -> None:
+    def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
         super().__init__(preprocessed, report)
-        self.blames_previous = True
-        self.table = table
-        self.nameless = table.named("")
+        self.is_glslang = rules.is_glslang
+        self.blames_previous = not rules.is_glslang
+        self.table = rules.symbols
+        self.nameless = self.table.named("")
         self._roles = bytearray(len(self.symbols))
         self._shadowed: list[int] = []
 
@@ -253,9 +254,23 @@ class NameParser(StatementParser):
             type_name = TypeName(self.at(), 0, Path(self.at(), None, self.nameless))
             self.read_modifiers(type_name)
             self.read_type(type_name)
-        while self.kind == tk.QUALIFIER:
-            self.read_modifier(type_name)
+        self.read_late_modifiers(type_name)
         return type_name
+
+    def read_late_modifiers(self, type_name: TypeName) -> None:
+        while self.kind == tk.QUALIFIER:
+            name = self.symbol().name
+            if name not in ("const", "static", "volatile", "inline", "unsigned"):
+                self.complain(self.at(), f"'{name}' must come before the type")
+            self._read_modifier(type_name)
+
+    def new_name(self) -> Symbol:
+        """A name that is being declared, or a semantic."""
+        if self.kind == tk.IDENTIFIER and self.role(self.symbol()) == TYPE and not self.is_glslang:
+            name = self.symbol().name
+            if name in kw.RESERVED_TYPE_NAMES:
+                self.fail(self.at(), f"expected a name, found the type '{name}'")
+        return self.name()
 
     def read_type(self, type_name: TypeName) -> None:
         kind = self.kind
@@ -279,9 +294,9 @@ class NameParser(StatementParser):
             elif self.symbol().name == "layout":
                 type_name.attributes = type_name.attributes + self.layout()
             else:
-                self.read_modifier(type_name)
+                self._read_modifier(type_name)
 
-    def read_modifier(self, type_name: TypeName) -> None:
+    def _read_modifier(self, type_name: TypeName) -> None:
         type_name.modifiers |= modifiers.WORDS[self.symbol().name]
         self.advance()
 

@@ -50,6 +50,8 @@ TEMPLATE_NAMES: Final = _TEMPLATES.split() + [
     prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE.split()
 ]
 OTHER_TYPE_NAMES: Final = _OTHER_TYPES.split()
+RESERVED_TYPE_NAMES: Final = ["void", "bool", "int", "float", "double"]
+"""The other types' names may be given to variables."""
 UNSUPPORTED_TEMPLATE_NAMES: Final = _UNSUPPORTED_TEMPLATES.split()
 UNSUPPORTED_NAMES: Final = (
     r"(Resource|Sampler)DescriptorHeap|tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
@@ -121,13 +123,14 @@ class HlslRules(Rules):
     def __init__(self, options: Options) -> None:
         super().__init__(_KEYWORDS)
         self._options = options
-        if follows_glslang(options):
+        self.is_glslang = follows_glslang(options)
+        if self.is_glslang:
             self.own_directives = ["pragma", "version", "extension"]
             self.numbered_files = True
 
     def predefined(self, name: str) -> str | None:
         options = self._options
-        if follows_glslang(options):
+        if self.is_glslang:
             return None
         if name == "__HLSL_ENABLE_16_BIT":
             return "1" if options.enable_16bit_types else None

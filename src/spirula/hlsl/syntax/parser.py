@@ -24,7 +24,7 @@ from spirula.hlsl.syntax import tree
 from spirula.hlsl.syntax.expression_parser import GENERIC, GENERIC_TYPE, PLAIN, TYPE, NameParser
 from spirula.hlsl.syntax.tree import Declarator, Path, Suffixes, TypeName, Variables
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol, SymbolTable
+from spirula.source.symbols import Symbol
 
 _EFFECT_WORDS: Final = ["technique", "technique10", "technique11", "fxgroup"]
 _STATEMENT_WORDS: Final = ("_Static_assert", "static_assert", "_Pragma")
@@ -32,14 +32,14 @@ _ACCESS_WORDS: Final = ["public", "private", "protected"]
 _REGISTER_BYTES: Final = 16
 
 
-def parse(preprocessed: Preprocessed, table: SymbolTable, report: Report) -> list[Statement]:
-    return _Parser(preprocessed, table, report).translation_unit()
+def parse(preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> list[Statement]:
+    return _Parser(preprocessed, rules, report).translation_unit()
 
 
 @final
 class _Parser(NameParser):
-    def __init__(self, preprocessed: Preprocessed, table: SymbolTable, report: Report) -> None:
-        super().__init__(preprocessed, table, report)
+    def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
+        super().__init__(preprocessed, rules, report)
         self._in_function = False
         self._in_template = False
         """The next name to be declared is a template's."""
@@ -94,8 +94,7 @@ class _Parser(NameParser):
             if self.kind == kw.CONSTANT_BLOCK:
                 return self._constant_block(attributes, type_name.modifiers)
             self.read_type(type_name)
-            while self.kind == tk.QUALIFIER:
-                self.read_modifier(type_name)
+            self.read_late_modifiers(type_name)
         variables = Variables(type_name.at, attributes, type_name)
         variables.is_typedef = is_typedef
         variables.starts_loop = starts_loop
@@ -109,7 +108,7 @@ class _Parser(NameParser):
                 self.publish(self.symbol(), GENERIC)
             self._in_template = False
             if self.kind == tk.IDENTIFIER and self.peek() != tk.LEFT_PAREN and not self.is_path():
-                declarator = Declarator(self.at(), self.name())
+                declarator = Declarator(self.at(), self.new_name())
             else:
                 path = self.path()
                 if self.kind == tk.LEFT_PAREN and not variables.declarators:
@@ -192,7 +191,7 @@ class _Parser(NameParser):
             elif following != tk.LEFT_PAREN:
                 suffixes.at = self.at()
                 suffixes.semantic = self.symbol().name
-                suffixes.bits = Name(self.at(), self.word())
+                suffixes.bits = Name(self.at(), self.word() if self.is_glslang else self.new_name())
             elif self.symbol().name.lower() == "register":
                 suffixes.register = self._register(suffixes.register)
             elif self.symbol().name.lower() == "packoffset":
@@ -284,7 +283,9 @@ class _Parser(NameParser):
     def _parameter(self) -> tree.Parameter:
         type_name = self.type_name()
         at = self.at()
-        declarator = Declarator(at, self.name() if self.kind >= tk.IDENTIFIER else self.nameless)
+        declarator = Declarator(
+            at, self.new_name() if self.kind >= tk.IDENTIFIER else self.nameless
+        )
         self.shadow(declarator.name, PLAIN)
         return tree.Parameter(at, type_name.attributes, type_name, self._complete(declarator))
 
