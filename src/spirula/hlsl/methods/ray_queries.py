@@ -11,8 +11,9 @@ from spirula.hlsl.types import RayQuery
 from spirula.ir import device_ops as rays
 from spirula.ir import ops
 from spirula.ir.types import ACCELERATION_STRUCTURE, BOOL, F32, U32, VOID, vector
-from spirula.ir.values import Value
+from spirula.ir.values import Constant, Value
 
+_OPACITY: Final = 0b1100_0011
 _FLOAT3: Final = vector(F32, 3)
 _OF_QUERY: Final = {
     "Proceed": (rays.RAY_PROCEED, BOOL),
@@ -56,8 +57,7 @@ def call(method: MethodCall, type_: RayQuery) -> Value:
         return build.emit(op, result, [query])
     if name == "TraceRayInline":
         scene = method.take(ACCELERATION_STRUCTURE)
-        flags = build.binary(ops.OR, method.take(U32), build.uint(type_.ray_flags & 0xFFFF_FFFF))
-        operands = [query, scene, flags, method.take(U32)]
+        operands = [query, scene, _ray_flags(method, type_), method.take(U32)]
         operands += ray_parts(method.cx, method.next(), method.at)
         return build.emit(rays.RAY_INITIALIZE, VOID, operands)
     if name == "CommitProceduralPrimitiveHit":
@@ -70,3 +70,15 @@ def call(method: MethodCall, type_: RayQuery) -> Value:
     op, result = _OF_HIT[asked]
     value = build.emit(op, result, [query, build.uint(int(which == "Committed"))])
     return build.transpose(value) if asked.endswith("3x4") else value
+
+
+def _ray_flags(method: MethodCall, type_: RayQuery) -> Value:
+    """Those of the call and of the type. A ray has at most one rule of opacity."""
+    given = method.take(U32)
+    own = type_.ray_flags & 0xFFFF_FFFF
+    asked = given.integer & _OPACITY if isinstance(given, Constant) else 0
+    if asked and own & _OPACITY & ~asked:
+        text = "these flags contradict the query's own on opacity, and override them"
+        method.cx.report.warning(method.at, text, "ray-flags")
+        own &= ~_OPACITY
+    return method.build.binary(ops.OR, given, method.build.uint(own))

@@ -188,7 +188,7 @@ class _Wrapper:
             elif shadow.per_vertex:
                 if not leaf.modifiers & modifiers.NO_INTERPOLATION or leaf.system_value:
                     self._cx.report.error(shadow.at, f"'{leaf.name}' must be 'nointerpolation'")
-                leaf.is_per_vertex = True
+                _read_per_vertex(plan.links[shadow.position].source)
         return plan
 
     def _flatten(
@@ -421,3 +421,12 @@ def _leaf_at(varying: Varying | None, path: list[int]) -> Varying | None:
     for index in path:
         varying = None if varying is None or not varying.parts else varying.parts[index]
     return varying
+
+
+def _read_per_vertex(varying: Varying | None) -> None:
+    """As in DXC, it goes for all that is not interpolated in the same parameter."""
+    if varying is not None:
+        is_flat = varying.modifiers & modifiers.NO_INTERPOLATION != 0
+        varying.is_per_vertex = is_flat and varying.system_value is None
+        for part in varying.parts or []:
+            _read_per_vertex(part)
