@@ -4,6 +4,7 @@ SPIRULA_OPT_LEVEL sets the C compiler's level: 1 builds quickly, and release whe
 """
 
 import os
+import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -26,13 +27,24 @@ COMPILED = [
     "hlsl",
     "wgsl",
     "passes",
-    "api/pipeline.py",
-    "api/compiling.py",
-    "api/module.py",
+    "api",
+    "cli/dropins",
 ]
 # Compiling these would only lengthen the build: constants are inlined where they are used,
 # and the rest serves debugging or only loads tables.
-LEFT_AS_PYTHON = ["__init__.py", "ir/codes.py", "ir/printer.py", "ir/verify.py", "spirv/grammar.py"]
+LEFT_AS_PYTHON = [
+    "api/checking.py",
+    "__init__.py",
+    "ir/codes.py",
+    "ir/printer.py",
+    "ir/verify.py",
+    "spirv/grammar.py",
+]
+# What runs for each token or instruction gets level 2 at least, which is 45% slower to build.
+HOT = re.compile(
+    r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads)|spirv/writer/(?!debug)"
+    r"|cfamily/(lexer|tokens|macros|reader|.*parser|tree|lowering)|glsl/(parser|check/)|wgsl/syntax/"
+)
 LINUX_FLAGS = ["-fno-semantic-interposition", "-fno-plt"]
 
 
@@ -73,9 +85,15 @@ class ParallelBuild(build_ext):
     def build_extensions(self):
         compile_files = self.compiler.compile
 
+        def compile_one(path, extra_postargs=(), **settings):
+            flags = list(extra_postargs)
+            if HOT.search(path.replace("___", "/")) and "__native" in path:
+                flags = ["-O2" if flag == "-O1" else flag for flag in flags]
+            return compile_files([path], extra_postargs=flags, **settings)
+
         def compile_in_parallel(sources, **settings):
             largest_first = sorted(sources, key=os.path.getsize, reverse=True)
-            objects = pool.map(lambda path: compile_files([path], **settings), largest_first)
+            objects = pool.map(lambda path: compile_one(path, **settings), largest_first)
             return [path for paths in objects for path in paths]
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:

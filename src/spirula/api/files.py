@@ -3,9 +3,14 @@
 import os
 import stat
 from _thread import get_ident
+from typing import Final
 
 from spirula.source.diagnostics import ERROR, CompileError, Diagnostic
 from spirula.source.limits import SOURCE_BYTES
+
+# File objects cost several system calls each, which is much beside a small shader's compile.
+_BINARY: Final[int] = getattr(os, "O_BINARY", 0)
+_CHUNK_BYTES: Final = 1 << 16
 
 
 def refusal(path: str, message: str) -> CompileError:
@@ -14,12 +19,18 @@ def refusal(path: str, message: str) -> CompileError:
 
 
 def read_file(path: str) -> bytes:
-    """A file's bytes, up to one past the limit on sources."""
+    """A file's bytes, or enough of them to pass the limit on sources."""
     try:
-        with open(path, "rb") as file:
-            # Asking for the limit costs a large allocation, so only a pipe or a device does.
-            size = os.fstat(file.fileno()).st_size
-            return file.read(-1 if 0 < size <= SOURCE_BYTES else SOURCE_BYTES + 1)
+        descriptor = os.open(path, os.O_RDONLY | _BINARY)
+        try:
+            chunks: list[bytes] = []
+            size = 0
+            while size <= SOURCE_BYTES and (chunk := os.read(descriptor, _CHUNK_BYTES + size)):
+                chunks.append(chunk)
+                size += len(chunk)
+            return b"".join(chunks)
+        finally:
+            os.close(descriptor)
     except OSError as error:
         raise refusal(path, f"cannot read the file: {error.strerror}") from None
 
@@ -32,8 +43,7 @@ def write_file(path: str, data: bytes) -> None:
         elif os.path.isfile(path) and not path.startswith(("/dev/", "/proc/")):
             replace_file(os.path.realpath(path), data)
         else:  # A device or a pipe, which must stay what it is.
-            with open(path, "wb") as file:
-                file.write(data)
+            _write(path, data)
     except OSError as error:
         raise refusal(path, f"cannot write the file: {error.strerror}") from None
 
@@ -48,12 +58,21 @@ def _is_replaceable(path: str) -> bool:
 def replace_file(path: str, data: bytes, draft: str = "") -> None:
     """Write a draft, by default beside `path`, and then give it that name."""
     if not draft:
-        draft = os.path.join(os.path.dirname(path), f".spirula-{os.getpid()}-{get_ident()}.tmp")
+        folder = path[: max(path.rfind("/"), path.rfind(os.sep)) + 1]
+        draft = f"{folder}.spirula-{os.getpid()}-{get_ident()}.tmp"
     try:
-        with open(draft, "wb") as file:
-            file.write(data)
+        _write(draft, data)
         os.replace(draft, path)
     except BaseException:
         if os.path.exists(draft):
             os.remove(draft)
         raise
+
+
+def _write(path: str, data: bytes) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from spirula.cli import console
 from spirula.source.diagnostics import CompileError
@@ -19,6 +19,7 @@ _COMMANDS = {
     "tint": ("dropins.tint", "take Tint's command line"),
 }
 _INTERRUPTED = 130
+_runners: dict[str, Callable[[list[str]], int]] = {}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -48,9 +49,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _dispatch(command: str, arguments: list[str]) -> int:
     if command in _COMMANDS:
-        module = __import__(f"spirula.cli.{_COMMANDS[command][0]}", fromlist=["run"])
-        status: int = module.run(arguments)
-        return status
+        if command not in _runners:
+            module = __import__(f"spirula.cli.{_COMMANDS[command][0]}", fromlist=["run"])
+            _runners[command] = module.run
+        return _runners[command](arguments)
     if command in ("-V", "--version"):
         console.finish(console.version_line())
     if command in ("-h", "--help", "help"):

@@ -40,6 +40,14 @@ def show(output: str | bytes) -> None:
     stream.flush()
 
 
+def mention(path: str) -> None:
+    """Print a file's name. Unlike `show`, this may leave it in the stream's buffer."""
+    if path.isascii():
+        sys.stdout.write(f"{path}\n")
+    else:
+        show(f"{path}\n")
+
+
 def encode(output: str | bytes) -> bytes:
     """Surrogates stand for the bytes of file names that are not UTF-8."""
     return output.encode(errors="surrogateescape") if isinstance(output, str) else output

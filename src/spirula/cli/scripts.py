@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
@@ -17,8 +18,9 @@ def spirula(*command: str) -> NoReturn:
     gc.set_threshold(200_000)
     status = main(arguments)
     # Every file is closed by now. Taking the interpreter apart would cost more than the compile.
-    if sys.stderr is not None:
-        sys.stderr.flush()
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(BrokenPipeError):
+            stream.flush()
     os._exit(status)
 
 

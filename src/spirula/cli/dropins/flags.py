@@ -126,7 +126,11 @@ def appends(name: str) -> Action:
 
 def setting(name: str, fixed: str = "") -> Action:
     """The flag's value, or `fixed` for a flag that has none, is kept in `Job.settings`."""
-    return lambda job, value=fixed: job.settings.update({name: value})
+
+    def keep(job: Job, *values: str) -> None:
+        job.settings[name] = values[0] if values else fixed
+
+    return keep
 
 
 def ignored(job: Job, *values: str) -> None:

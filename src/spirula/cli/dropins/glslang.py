@@ -151,7 +151,7 @@ def _process(job: Job, path: str, options: dict[str, Any], rules: list[str]) -> 
         console.show(steps.translate(path, options, "preprocessed").text)
         return
     if "quiet" not in settings:
-        console.show("stdin\n" if path == steps.STANDARD_STREAM else f"{path}\n")
+        console.mention("stdin" if path == steps.STANDARD_STREAM else path)
     if "tree" in settings:
         console.show(steps.translate(path, options | {"warnings": "ignore"}, "ast").text)
     if "binary" not in settings:

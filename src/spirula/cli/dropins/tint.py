@@ -30,7 +30,10 @@ def _overrides(job: Job, text: str) -> None:
 
 
 def _disables(name: str) -> Action:
-    return lambda job, value="true": job.options.update({name: not choose(_BOOLEANS, value)})
+    def read(job: Job, value: str = "true") -> None:
+        job.options[name] = not choose(_BOOLEANS, value)
+
+    return read
 
 
 def _valued(flag: str, value: str) -> str:
