@@ -61,3 +61,17 @@ def test_automatic_locations_go_round_the_given_ones():
     module = compile_valid(source, stage="vertex", auto_locations=True)
     for name, location in {"turn": 2, "given": 1, "single": 0}.items():
         assert_in_order(module, f"OpDecorate %{name} Location {location}")
+
+
+@pytest.mark.parametrize(
+    ("code", "first", "second"),
+    [("n = SIDE; n += gl_WorkGroupSize.x;", 8, 1), ("n = gl_WorkGroupSize.x + SIDE;", 1, 8)],
+)
+def test_constants_that_share_an_id_come_in_the_order_of_use(code, first, second):
+    source = f"""#version 450
+        layout(local_size_x_id = 0) in;
+        layout(constant_id = 0) const uint SIDE = 8;
+        shared uint n;
+        void main() {{ {code} }}"""
+    module = compile_valid(source, stage="compute")
+    assert_in_order(module, f"OpSpecConstant %uint {first}", f"OpSpecConstant %uint {second}")

@@ -10,10 +10,11 @@ from spirula.glsl.context import INPUT_VERTICES, GlslContext
 from spirula.glsl.declare import arrays, feedback, layouts, qualifiers
 from spirula.glsl.declare.layouts import LAYOUTS
 from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.glsl.declare.specialization import specialize_size
 from spirula.glsl.extensions import stage_mask
 from spirula.ir import codes as c
 from spirula.ir.types import U32
-from spirula.ir.values import Constant, SpecConstant, Value
+from spirula.ir.values import Constant, Value
 from spirula.options import stages
 
 _INPUT: Final = "input primitive"
@@ -160,7 +161,9 @@ def workgroup_size(cx: GlslContext) -> list[Value]:
         if spec_id is None:
             sizes.append(size)
         else:
-            specialized = layout.specialized_sizes.setdefault(name, SpecConstant("", spec_id, size))
+            specialized = layout.specialized_sizes.get(name)
+            if specialized is None:
+                specialized = layout.specialized_sizes[name] = specialize_size(cx, spec_id, size)
             specialized.default = size
             sizes.append(specialized)
     return sizes
@@ -174,7 +177,6 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
             cx.report.error(at, f"the {cx.stage} stage needs a layout that gives its {needed}")
     if cx.stage_bit & _WITH_WORKGROUP:
         cx.entry.workgroup_size = workgroup_size(cx)
-        cx.module.spec_constants[:0] = layout.specialized_sizes.values()
         _check_derivative_group(cx, at)
     elif cx.stage == stages.GEOMETRY:
         modes.setdefault(c.MODE_INVOCATIONS, [1])
