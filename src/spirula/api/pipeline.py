@@ -88,7 +88,7 @@ def _run_steps(
     if emit == "ast":
         output.text = front_end.syntax_outline(file, options, report)
         return
-    if emit != "none" and (file.size == 0 or file.data[:-1].isspace()):
+    if emit != "none" and _is_blank(file):
         report.fatal(NOWHERE, "the source is empty")
     module = output.module = front_end.translate(file, options, report)
     if report.error_count or emit == "none":
@@ -105,6 +105,10 @@ def _run_steps(
     else:
         output.spirv = write_module(module, options, report)
         module.drop_code()
+
+
+def _is_blank(file: SourceFile) -> bool:
+    return file.data[0] <= ord(" ") and not file.data[: file.size].strip()
 
 
 def _front_end(language: str) -> _FrontEnd:

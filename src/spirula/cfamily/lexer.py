@@ -11,7 +11,7 @@ from spirula.cfamily import tokens as tk
 from spirula.cfamily.tokens import TokenBuffer
 from spirula.source.files import END_OF_TEXT, SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import SymbolTable, mix
+from spirula.source.symbols import SymbolTable
 
 _OTHER: Final = 0
 _BLANK: Final = 1
@@ -94,13 +94,11 @@ class Lexer:
                 continue
             is_plain = True
             if class_ == _LETTER:
-                hash_ = byte
                 following: i64 = data[index]
                 while classes[following] >= _LETTER:
-                    hash_ = mix(hash_, following)
                     index += 1
                     following = data[index]
-                symbol = symbols.intern(data, start, index, hash_)
+                symbol = symbols.intern(data, start, index)
                 token = symbol.index << tk.PAYLOAD_SHIFT | symbol.kind
                 is_plain = symbol.macro is None and symbol.kind != tk.PREDEFINED
             elif byte == ord("\n"):
@@ -198,11 +196,8 @@ class Lexer:
         return self._interned(tk.STRAY, data, start, end)
 
     def _interned(self, kind: i64, data: bytes, start: i64, end: i64) -> i64:
-        hash_: i64 = 0
-        for index in range(start, end):
-            hash_ = mix(hash_, data[index])
         self.offset = end
-        return self._symbols.intern(data, start, end, hash_).index << tk.PAYLOAD_SHIFT | kind
+        return self._symbols.intern(data, start, end).index << tk.PAYLOAD_SHIFT | kind
 
     def _scan_across_lines(self, start: i64) -> i64:
         """Scan again a token that a backslash and a line break may cut in two."""
@@ -346,11 +341,10 @@ def _find_either(data: bytes, start: i64, one: i64, other: i64) -> i64:
     ones, others = one * _EACH_BYTE, other * _EACH_BYTE
     index = start
     while index < end:
-        if index + 8 <= end:
-            word = read_i64_le(data, index) & _LOW_BITS
-            if ((word ^ ones) - _EACH_BYTE | (word ^ others) - _EACH_BYTE) & ~_LOW_BITS == 0:
-                index += 8
-                continue
+        word = read_i64_le(data, index) & _LOW_BITS
+        if ((word ^ ones) - _EACH_BYTE | (word ^ others) - _EACH_BYTE) & ~_LOW_BITS == 0:
+            index += 8
+            continue
         stop = min(index + 8, end)
         while index < stop:
             byte: i64 = data[index]

@@ -17,8 +17,8 @@ from mypy_extensions import i64
 NOWHERE: Final[i64] = 0
 """The position of what has no place in the source."""
 
-END_OF_TEXT: Final = b"\n\0"
-"""Closes every file's `data`, so that a scanner needs no bounds check."""
+END_OF_TEXT: Final = b"\n\0\0\0\0\0\0\0"
+"""Closes every file's `data`, so that a scanner may read eight bytes at once from any byte."""
 
 
 def normalize(source: str | bytes) -> bytes:

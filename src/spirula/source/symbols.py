@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.strings import read_i64_le
 from librt.vecs import vec
 from mypy_extensions import i32, i64
 
-_HASH_MASK: Final[i64] = 0x3FFF_FFFF
-_FIRST_CAPACITY: Final[i64] = 256
+from spirula.source.files import END_OF_TEXT
+
+_FIRST_SLOTS: Final = vec[i32]([0] * 256)
 
 
 class Meaning:
@@ -28,10 +30,10 @@ class Expansion:
 class Symbol:
     """One spelling, within one compilation."""
 
-    def __init__(self, name: str, spelling: bytes, hash_: i64, index: i64, kind: i64) -> None:
+    def __init__(self, name: str, spelling: bytes, key: i64, index: i64, kind: i64) -> None:
         self.name = name
         self.spelling = spelling
-        self.hash = hash_
+        self.key = key
         self.index = index
         self.kind = kind
         """The kind of token that it makes: a keyword's own, or the table's plain kind."""
@@ -42,11 +44,6 @@ class Symbol:
         return self.name
 
 
-def mix(hash_: i64, byte: i64) -> i64:
-    """One step of the hash that `SymbolTable.intern` expects. It starts from 0."""
-    return (hash_ * 31 + byte) & _HASH_MASK
-
-
 @final
 class SymbolTable:
     """An open-addressed hash table over slices of the source."""
@@ -55,33 +52,33 @@ class SymbolTable:
         self.symbols: list[Symbol] = []
         self._keywords = keywords
         self._plain_kind = plain_kind
-        self._slots = _empty_slots(_FIRST_CAPACITY)
-        self._mask: i64 = _FIRST_CAPACITY - 1
+        self._slots = _FIRST_SLOTS[:]
+        self._mask: i64 = len(_FIRST_SLOTS) - 1
 
-    def intern(self, data: bytes, start: i64, end: i64, hash_: i64) -> Symbol:
-        """The symbol spelt `data[start:end]`, whose bytes `mix` to `hash_`."""
-        slot = _spread(hash_) & self._mask
+    def intern(self, data: bytes, start: i64, end: i64) -> Symbol:
+        """The symbol spelt `data[start:end]`. `data` must close with `END_OF_TEXT`."""
+        key = _key(data, start, end)
+        slot = _spread(key) & self._mask
         while True:
             entry = i64(self._slots[slot])
             if entry == 0:
-                return self._add(data[start:end], hash_, slot)
+                return self._add(data[start:end], key, slot)
             symbol = self.symbols[entry - 1]
-            if symbol.hash == hash_ and _spells(symbol.spelling, data, start, end):
+            if symbol.key == key and (key >= 0 or _spells(symbol.spelling, data, start, end)):
                 return symbol
             slot = (slot + 1) & self._mask
 
     def named(self, name: str) -> Symbol:
         data = name.encode()
-        hash_: i64 = 0
-        for byte in data:
-            hash_ = mix(hash_, byte)
-        return self.intern(data, 0, len(data), hash_)
+        return self.intern(data + END_OF_TEXT, 0, len(data))
 
-    def _add(self, spelling: bytes, hash_: i64, slot: i64) -> Symbol:
+    def _add(self, spelling: bytes, key: i64, slot: i64) -> Symbol:
         name = spelling.decode()
-        kind = self._keywords.get(name)
         count: i64 = len(self.symbols)
-        symbol = Symbol(name, spelling, hash_, count, self._plain_kind if kind is None else kind)
+        symbol = Symbol(name, spelling, key, count, self._plain_kind)
+        kind = self._keywords.get(name)
+        if kind is not None:
+            symbol.kind = kind
         self.symbols.append(symbol)
         self._slots[slot] = i32(count + 1)
         if count * 2 > self._mask:
@@ -90,9 +87,9 @@ class SymbolTable:
 
     def _grow(self) -> None:
         mask = self._mask * 4 + 3
-        slots = _empty_slots(mask + 1)
+        slots = vec[i32]([0] * (mask + 1))
         for symbol in self.symbols:
-            slot = _spread(symbol.hash) & mask
+            slot = _spread(symbol.key) & mask
             while slots[slot] != 0:
                 slot = (slot + 1) & mask
             slots[slot] = i32(symbol.index + 1)
@@ -100,22 +97,31 @@ class SymbolTable:
         self._mask = mask
 
 
-def _spread(hash_: i64) -> i64:
+def _key(data: bytes, start: i64, end: i64) -> i64:
+    """A spelling of under eight bytes is its own key. A longer one has a negative hash."""
+    if end - start < 8:
+        return read_i64_le(data, start) & ((1 << 8 * (end - start)) - 1)
+    hash_ = read_i64_le(data, end - 8)
+    while start < end - 8:
+        hash_ = ((hash_ ^ hash_ >> 32) & 0xFFFF_FFFF) * 0x3D4D_51CB ^ read_i64_le(data, start)
+        start += 8
+    return hash_ if hash_ < 0 else ~hash_
+
+
+def _spread(key: i64) -> i64:
     """Keeps `m1`, `m2`, ... from filling neighbouring slots."""
-    return (hash_ * 0x9E37_79B1) >> 20
-
-
-def _empty_slots(count: i64) -> vec[i32]:
-    return vec[i32]([0] * count)
+    mixed = (key & 0xFFFF_FFFF) * 0x1E37_79B1 + (key >> 32 & 0xFFFF_FFFF) * 0x3D4D_51CB
+    return ((mixed ^ mixed >> 29) & 0xFFFF_FFFF) * 0x2C1B_3C6D >> 32
 
 
 def _spells(spelling: bytes, data: bytes, start: i64, end: i64) -> bool:
-    length = end - start
-    if len(spelling) != length:
+    """For eight bytes or more."""
+    last = end - start - 8
+    if len(spelling) != end - start or read_i64_le(spelling, last) != read_i64_le(data, end - 8):
         return False
-    index: i64 = 0
-    while index < length:
-        if spelling[index] != data[start + index]:
+    offset: i64 = 0
+    while offset < last:
+        if read_i64_le(spelling, offset) != read_i64_le(data, start + offset):
             return False
-        index += 1
+        offset += 8
     return True

@@ -14,7 +14,7 @@ from mypy_extensions import i64
 from spirula.source.characters import stray_character
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol, SymbolTable, mix
+from spirula.source.symbols import Symbol, SymbolTable
 from spirula.wgsl.syntax import tokens as t
 
 # Classes of byte. The order lets one comparison ask whether a byte continues a name.
@@ -96,16 +96,13 @@ class Lexer:
             start = i
             index: i64 = 0
             if byte_class == _LETTER:
-                hash_: i64 = 0
                 while byte_class >= _DIGIT:
-                    hash_ = mix(hash_, byte)
                     i += 1
                     byte = data[i]
                     byte_class = classes[byte]
                 if byte_class == _WIDE:
                     i = self._end_of_wide_name(start)
-                    hash_ = self._hash(start, i)
-                symbol = symbols.intern(data, start, i, hash_)
+                symbol = symbols.intern(data, start, i)
                 kind, index = symbol.kind, symbol.index
             elif byte_class == _BLANK:
                 i += 1
@@ -157,16 +154,9 @@ class Lexer:
                 if not character.isidentifier():
                     self._refuse_character(i)
                 i = self._end_of_wide_name(start)
-                kind, index = t.NAME, symbols.intern(data, start, i, self._hash(start, i)).index
+                kind, index = t.NAME, symbols.intern(data, start, i).index
             token = (base + start) << t.POSITION_SHIFT | index << t.SYMBOL_SHIFT | kind
             tokens = append(tokens, token)
-
-    def _hash(self, start: i64, end: i64) -> i64:
-        hash_: i64 = 0
-        while start < end:
-            hash_ = mix(hash_, self._data[start])
-            start += 1
-        return hash_
 
     def _character(self, i: i64) -> str:
         return self._data[i : i + 4].decode(errors="ignore")[0]
@@ -235,7 +225,7 @@ class Lexer:
         if digits == 0 or _CLASSES[data[i]] >= _DIGIT:
             text = data[start : self._end_of_wide_name(i)].decode()
             self._report.fatal(self._base + start, f"'{text}' is not a number")
-        symbol = self.symbols.intern(data, start, i, self._hash(start, i))
+        symbol = self.symbols.intern(data, start, i)
         symbol.kind = kind
         return symbol
 
