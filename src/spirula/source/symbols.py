@@ -103,14 +103,19 @@ def _key(data: bytes, start: i64, end: i64) -> i64:
         return read_i64_le(data, start) & ((1 << 8 * (end - start)) - 1)
     hash_ = read_i64_le(data, end - 8)
     while start < end - 8:
-        hash_ = ((hash_ ^ hash_ >> 32) & 0xFFFF_FFFF) * 0x3D4D_51CB ^ read_i64_le(data, start)
+        hash_ = _scramble(hash_) ^ read_i64_le(data, start)
         start += 8
     return hash_ if hash_ < 0 else ~hash_
 
 
+def _scramble(word: i64) -> i64:
+    """By halves, since a product that overflowed would differ between compiled and interpreted."""
+    return (word & 0xFFFF_FFFF) * 0x1E37_79B1 + (word >> 32 & 0xFFFF_FFFF) * 0x3D4D_51CB
+
+
 def _spread(key: i64) -> i64:
     """Keeps `m1`, `m2`, ... from filling neighbouring slots."""
-    mixed = (key & 0xFFFF_FFFF) * 0x1E37_79B1 + (key >> 32 & 0xFFFF_FFFF) * 0x3D4D_51CB
+    mixed = _scramble(key)
     return ((mixed ^ mixed >> 29) & 0xFFFF_FFFF) * 0x2C1B_3C6D >> 32
 
 
