@@ -16,6 +16,7 @@ from spirula.front.places import MemoryPlace
 from spirula.glsl.extensions import ARITHMETIC_TYPES, NO_VERSION, STAGE_BITS, Needs
 from spirula.glsl.rules import GlslRules
 from spirula.ir import codes
+from spirula.ir.annotations import READ_ONLY, WRITE_ONLY
 from spirula.ir.layout import Layouts
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.ops import Op
@@ -167,6 +168,12 @@ class GlslContext(Lowering):
 
     def has_derivatives(self) -> bool:
         return self.stage == stages.FRAGMENT or "derivative group" in self.layout.words
+
+    def access_to(self, storage: i64) -> i64:
+        """The qualifier that each of the stage's inputs, or each of its outputs, has."""
+        if storage == codes.STORAGE_INPUT:
+            return READ_ONLY
+        return WRITE_ONLY if self.stage == stages.MESH else 0
 
     def since(self, desktop: i64, es: i64) -> bool:
         return self.version >= (es if self.is_es else desktop)

@@ -6,7 +6,7 @@ import os
 from typing import Final
 
 from spirula.ir import codes
-from spirula.ir.annotations import SAMPLE
+from spirula.ir.annotations import SAMPLE, UNSET
 from spirula.ir.module import Module
 from spirula.ir.types import Handle
 from spirula.ir.values import (
@@ -123,7 +123,7 @@ def _release_unused(module: Module, options: Options) -> None:
     for variable in module.globals:
         if variable.storage == codes.STORAGE_INPUT:
             variable.keep = variable.keep and (keeps_inputs or _has_effect(variable))
-        elif variable.storage != codes.STORAGE_OUTPUT:
+        elif variable.binding != UNSET or variable.storage == codes.STORAGE_PUSH_CONSTANT:
             variable.keep = variable.keep and keeps_bindings
     if not keeps_inputs:
         for entry in module.entry_points:

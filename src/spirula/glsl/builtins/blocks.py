@@ -13,7 +13,7 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, varyings
 from spirula.glsl.extensions import NO_VERSION, Needs, stage_mask
 from spirula.ir import codes, ops
-from spirula.ir.annotations import PER_PRIMITIVE, READ_ONLY
+from spirula.ir.annotations import PER_PRIMITIVE
 from spirula.ir.types import BOOL, F32, I32, Member, Struct, Type, vector
 
 UNNAMED: Final = "gl_PerVertex"
@@ -118,7 +118,7 @@ def install(cx: GlslContext, row: BlockRow, block: Struct, type_: Type, at: i64)
     storage = codes.STORAGE_INPUT if row.storage == "in" else codes.STORAGE_OUTPUT
     variable = cx.module.add_global(row.instance if is_named else "", type_, storage, at)
     cx.entry.interface.append(variable)
-    place = at_pointer(variable, READ_ONLY if row.storage == "in" else 0)
+    place = at_pointer(variable, cx.access_to(storage))
     cx.builtin_blocks[row.instance] = place
     one = places.element(build, place, build.index(0)) if is_named else place
     for position in range(block.count):

@@ -16,7 +16,7 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, stage, varyings
 from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension, in_ray_stages, only_in
 from spirula.ir import codes as c
-from spirula.ir.annotations import PATCH, READ_ONLY
+from spirula.ir.annotations import PATCH
 from spirula.ir.builder import Builder
 from spirula.ir.types import F32, MATRIX, U32, U64, Type, matrix, vector
 from spirula.ir.values import POISONED, Value
@@ -89,7 +89,8 @@ _add(
 )
 _add(_IN, Needs(460, NO_VERSION, "", "vert"), _draw_parameters(""))
 _add(_IN, extension("GL_ARB_shader_draw_parameters", "vert"), _draw_parameters("ARB"))
-_add(_IN, only_in("task mesh"), _draw_parameters("")[2:] + _draw_parameters("ARB")[2:])
+_add(_IN, only_in("task mesh"), _draw_parameters("")[2:])
+_add(_IN, extension("GL_ARB_shader_draw_parameters", "task mesh"), _draw_parameters("ARB")[2:])
 _add(_OUT, extension("GL_ARB_shader_viewport_layer_array", "vert tese"), _LAYER + _VIEWPORT)
 _add(
     _OUT,
@@ -377,7 +378,7 @@ def _declare(cx: GlslContext, name: str, row: _Row, at: i64) -> Value:
         variable.annotations.qualifiers |= row.qualifiers
         make_builtin(cx.entry, variable, row.builtin)
         cx.builtins[row.builtin, row.storage] = variable
-    place = at_pointer(variable, row.qualifiers | (READ_ONLY if row.storage == _IN else 0))
+    place = at_pointer(variable, row.qualifiers | cx.access_to(row.storage))
     if is_array and not size:
         if cx.stage == stages.MESH:
             varyings.size_by_stage(cx, place, "max_primitives", at)

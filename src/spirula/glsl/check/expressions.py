@@ -14,7 +14,7 @@ from spirula.glsl.context import GlslContext
 from spirula.ir import ops
 from spirula.ir.folding import constant
 from spirula.ir.scalars import round_float
-from spirula.ir.types import F32, I32
+from spirula.ir.types import F32, HAS_OPAQUE, I32
 from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Value
 
 _TYPE_OF_SUFFIX: Final = {
@@ -71,6 +71,8 @@ def _less_common(cx: GlslContext, node: tree.Expression) -> Value:
         for operand in node.operands[:-1]:
             cx.evaluate(operand)
         last = cx.value(node.operands[-1])
+        if last.type.traits & HAS_OPAQUE:
+            return cx.fail(node.at, f"',' cannot be applied to the opaque '{cx.spell(last.type)}'")
         # It is never a constant expression.
         return last if last.known == AT_RUN_TIME else cx.build.emit(ops.COPY, last.type, [last])
     if isinstance(node, tree.StringLiteral):

@@ -38,6 +38,8 @@ def read(cx: GlslContext, value: Value, at: i64, is_update: bool = False) -> Val
         return value
     traits = value.type.traits
     if value.qualifiers & WRITE_ONLY and not traits & HAS_OPAQUE:
+        if storage_of(value.root) == codes.STORAGE_OUTPUT:
+            return cx.fail(at, f"cannot read {describe(value)}: a mesh shader only writes outputs")
         if _has_name(value) and not is_update:
             return cx.fail(at, f"cannot read {describe(value)}: it is 'writeonly'")
         _withdraw(cx, value, WRITE_ONLY, at, f"{describe(value)} is read, so it is not 'writeonly'")

@@ -142,7 +142,7 @@ def declare(
     if gathered.bits & bits.NON_UNIFORM:
         declared.flags |= bits.NON_UNIFORM
         cx.build.note(USES_NON_UNIFORM)
-    place = at_pointer(declared, (bits.READ_ONLY if is_input else 0) | gathered.bits & bits.PATCH)
+    place = at_pointer(declared, cx.access_to(storage) | gathered.bits & bits.PATCH)
     if source:
         size_by_stage(cx, place, source, at)
     elif arrays.is_unsized(type_):

@@ -104,7 +104,7 @@ def builtin_of(variable: Global) -> int:
 
 def _variable_lack(variable: Global) -> str:
     if variable.annotations.builtin in _MISSING_BUILTINS:
-        return f"builtin for '{variable.name}'"
+        return "such builtin as this"
     if variable.annotations.qualifiers & PER_VERTEX:
         return "inputs for each vertex"
     if variable.annotations.component > 0:
