@@ -53,38 +53,57 @@ class StatementParser(ExpressionParser):
     # The grammar.
 
     def translation_unit(self) -> list[Statement]:
-        declarations = self.sequence(True)
-        while self.kind != tk.END:
+        declarations: list[Statement] = []
+        while more := self.next_declarations():
+            declarations += more
+        return declarations
+
+    def next_declarations(self) -> list[Statement]:
+        """The next global declaration, after any directives; nothing at the end.
+
+        A tree that is checked and dropped at once stays in the processor's cache.
+        """
+        declarations: list[Statement] = []
+        while not declarations:
+            if self._add_next(declarations, True):
+                continue
+            if self.kind == tk.END:
+                break
             self.complain(self.at(), "this '}' closes nothing")
             self.advance()
-            declarations += self.sequence(True)
         return declarations
 
     def sequence(self, only_declarations: bool) -> list[Statement]:
         """Statements, up to a `}`, a label or the end."""
         statements: list[Statement] = []
+        while self._add_next(statements, only_declarations):
+            pass
+        return statements
+
+    def _add_next(self, statements: list[Statement], only_declarations: bool) -> bool:
+        """False if the sequence ends here."""
+        while self.index >= self._next_directive:
+            statements.append(self._take_directive())
+        kind = self.kind
+        if kind == tk.RIGHT_BRACE or kind == tk.END:
+            return False
+        if (kind == tk.CASE or kind == tk.DEFAULT) and not only_declarations:
+            return False
+        start = self.index
         depth = self.depth
         operator_depth = self.operator_depth
         block_depth = self.block_depth
-        while True:
-            while self.index >= self._next_directive:
-                statements.append(self._take_directive())
-            kind = self.kind
-            if kind == tk.RIGHT_BRACE or kind == tk.END:
-                return statements
-            if (kind == tk.CASE or kind == tk.DEFAULT) and not only_declarations:
-                return statements
-            start = self.index
-            try:
-                if not only_declarations:
-                    statements.append(self.statement())
-                elif not self.accept(tk.SEMICOLON):
-                    statements.append(self.declaration(self.attributes()))
-            except ParseError:
-                self.depth = depth
-                self.operator_depth = operator_depth
-                self.block_depth = block_depth
-                statements.append(self._recover(start))
+        try:
+            if not only_declarations:
+                statements.append(self.statement())
+            elif not self.accept(tk.SEMICOLON):
+                statements.append(self.declaration(self.attributes()))
+        except ParseError:
+            self.depth = depth
+            self.operator_depth = operator_depth
+            self.block_depth = block_depth
+            statements.append(self._recover(start))
+        return True
 
     def _take_directive(self) -> Statement:
         count = self._directive_count + 1

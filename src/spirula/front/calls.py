@@ -20,10 +20,12 @@ class CallGraph:
         else:
             calls.append(call)
 
-    def check(self, roots: list[Function], undefined: list[Function], report: Report) -> None:
-        """Report recursion, and calls of functions with no body, as far as `roots` reach."""
+    def check(
+        self, roots: list[Function], undefined: list[Function], report: Report
+    ) -> list[Function]:
+        """Report recursion, and calls of functions with no body. Returns what `roots` reach."""
         if not self._calls:
-            return
+            return roots
         bodiless = set(undefined)
         is_open: dict[Function, bool] = {}
         for root in roots:
@@ -52,3 +54,4 @@ class CallGraph:
                         call.at,
                         f"this call of '{callee.name}' is recursive: shaders cannot recurse",
                     )
+        return list(is_open)

@@ -58,6 +58,8 @@ def check(cx: Checker, routine: Routine) -> None:
     cx.scopes.leave()
     if routine.result is not ir.VOID and build.block is routine.function.body:
         _fall_off(cx, routine, node.body)
+    if routine.instance_depth == 0:
+        node.body.statements.clear()
     cx.routine = None
     cx.this = None
     cx.instance_depth = 0

@@ -12,7 +12,7 @@ from spirula.hlsl.formats import FORMATS
 from spirula.hlsl.meanings import Alias, BuiltinTemplate
 from spirula.hlsl.registers import stored_type
 from spirula.hlsl.syntax import keywords, modifiers
-from spirula.hlsl.types import Argument, Buffer, Field, RayQuery, Record, Space, Stream, Texture
+from spirula.hlsl.types import Argument, Buffer, Field, RayQuery, Record, Stream, Texture
 from spirula.ir import codes
 from spirula.ir import types as ir
 from spirula.ir.types import POISON, Member, Struct, Type
@@ -55,6 +55,7 @@ _SIMPLE: Final = {
         ir.U32,
     ),
 }
+_TEMPLATES: Final = frozenset(keywords.TEMPLATE_NAMES)
 _FLOAT3: Final = ir.vector(ir.F32, 3)
 _FLOAT4: Final = ir.vector(ir.F32, 4)
 _RECORDS: Final = {
@@ -69,6 +70,8 @@ _DIMENSIONS: Final = {
     "Subpass": codes.DIM_SUBPASS_DATA,
     "Buffer": codes.DIM_BUFFER,
 }
+_TEXTURES: Final[dict[tuple[object, ...], Type]] = {}
+"""Those of numbers are finite in number, and shared by every compilation."""
 _BUFFER_FORMS: Final = {
     "ConstantBuffer": types.CONSTANTS,
     "TextureBuffer": types.CONSTANTS,
@@ -81,15 +84,13 @@ _BUFFER_FORMS: Final = {
 
 
 def type_meaning(cx: Checker, name: str) -> Meaning | None:
-    scalar_name, rows, columns = keywords.split_numeric_name(name)
-    if scalar_name:
-        scalar = scalar_named(cx, scalar_name)
-        if scalar is POISON:
-            return None
-        return Alias(0, ir.matrix(scalar, rows, columns) if columns else scalar.shapes[rows])
+    number = keywords.NUMERIC_NAMES.get(name)
+    if number is not None:
+        scalar = scalar_named(cx, keywords.SCALAR_NAMES[number // ir.SHAPES])
+        return None if scalar is POISON else Alias(0, scalar.shapes[number % ir.SHAPES])
     if name in _SIMPLE:
         return Alias(0, _SIMPLE[name])
-    if name in keywords.TEMPLATE_NAMES:
+    if name in _TEMPLATES:
         return BuiltinTemplate(name)
     if name in _RECORDS:
         return Alias(0, builtin_record(cx, name))
@@ -107,7 +108,7 @@ def builtin_record(cx: Checker, name: str) -> Type:
     known = cx.made_types.get((name,))
     if known is not None:
         return known
-    record = cx.made_types[name,] = Record(name, 0, Space(0, None))
+    record = cx.made_types[name,] = Record(name, 0, cx.new_space(0, None))
     for field_name, type_ in _RECORDS[name].items():
         field = Field(0, field_name, type_, record)
         field.index = len(record.members)
@@ -165,7 +166,7 @@ def arguments_of(type_: Type, name: str) -> list[Argument] | None:
         return [type_.element, Constant(ir.I32, int(type_.count))]
     if isinstance(type_, Texture) and type_.kind_name == name:
         return [type_.texel]
-    if isinstance(type_, Buffer | Stream) and type_.kind_name == name:
+    if isinstance(type_, (Buffer, Stream)) and type_.kind_name == name:
         return [type_.content]
     if isinstance(type_, RayQuery) and name == "RayQuery":
         return [Constant(ir.U32, type_.ray_flags)]
@@ -249,7 +250,8 @@ def _natural_format(cx: Checker, scalar: Type, count: int) -> str:
 
 
 def texture(cx: Checker, name: str, texel: Type, format_: int) -> Type:
-    known = cx.made_types.get((name, texel, format_))
+    made_types = _TEXTURES if types.is_numeric(texel) else cx.made_types
+    known = made_types.get((name, texel, format_))
     if known is not None:
         return known
     scalar = texel_scalars(texel)[0]
@@ -259,5 +261,4 @@ def texture(cx: Checker, name: str, texel: Type, format_: int) -> Type:
     sampled = ir.scalar_of(family, max(scalar.width, 32))
     image = ir.image(dim, sampled, "Array" in name, "MS" in name, is_storage, False, format_)
     assert image is not None
-    made = cx.made_types[name, texel, format_] = Texture(name, texel, image)
-    return made
+    return made_types.setdefault((name, texel, format_), Texture(name, texel, image))

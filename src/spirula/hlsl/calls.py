@@ -161,10 +161,8 @@ def _call_functions(
             return invoke(cx, routine, this, args, node.at)
     if path is None and isinstance(node.callee, tree.Name):
         candidates = candidates + _hidden(cx, functions, node.callee, args)
-        intrinsic = cx.builtin_meaning(node.callee.symbol)
-        if isinstance(intrinsic, Intrinsic) and _intrinsic_fits_better(
-            cx, intrinsic, candidates, args
-        ):
+        intrinsic = intrinsics.find(functions.name)
+        if intrinsic is not None and _intrinsic_fits_better(cx, intrinsic, candidates, args):
             return intrinsics.invoke(cx, intrinsic, args, node.at)
     return _call_best(cx, functions, candidates, this, args, node.at)
 
@@ -271,7 +269,7 @@ def _defaults(cx: Checker, routine: Routine, start: int) -> list[Value]:
 
 
 def _is_whole_variable(place: MemoryPlace) -> bool:
-    return place.parent is None and isinstance(place.root, Local | Parameter)
+    return place.parent is None and isinstance(place.root, (Local, Parameter))
 
 
 def _pass_this(

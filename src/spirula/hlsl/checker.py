@@ -176,7 +176,7 @@ class WholeChecker(Checker):
 
     def builtin_meaning(self, symbol: Symbol) -> Meaning | None:
         name = symbol.name
-        meaning = intrinsics.find(name) or builtin_types.type_meaning(self, name)
+        meaning = builtin_types.type_meaning(self, name) or intrinsics.find(name)
         if meaning is not None:
             return meaning
         if name in CONSTANTS:

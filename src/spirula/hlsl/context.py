@@ -78,6 +78,7 @@ class Checker(Lowering):
         self.root = Space(0, None)
         """Its own names are kept by `scopes`."""
         self.space = self.root
+        self._spaces = [self.root]
         self.floor: i64 = 1
         """Local scopes below this depth are another function's."""
         self.majorness: i64 = modifiers.ROW_MAJOR if options.row_major else modifiers.COLUMN_MAJOR
@@ -174,6 +175,23 @@ class Checker(Lowering):
         self.space = viewpoint.space
         self.floor = viewpoint.floor
 
+    def new_space(self, at: i64, parent: Space | None) -> Space:
+        space = Space(at, parent)
+        self._spaces.append(space)
+        return space
+
+    def forget_names(self) -> None:
+        """Names and what they stand for point at each other, which keeps both from being freed."""
+        for symbol in self.table.symbols:
+            symbol.meaning = None
+        for space in self._spaces:
+            space.names.clear()
+            if space.record is not None:
+                space.record.fields.clear()
+                space.record.template = None
+                space.record = None
+        self.mesh_places.clear()
+
     def in_function(self) -> bool:
         return self.scopes.depth >= self.floor and self.scopes.depth != self.record_depth
 
@@ -267,7 +285,7 @@ class Checker(Lowering):
 def _may_hide(later: Meaning, earlier: Meaning) -> bool:
     """As in C, a variable or a function may have the name of a struct."""
     is_struct = isinstance(earlier, Alias) and isinstance(earlier.type, Record)
-    return is_struct and not isinstance(later, Alias | Space)
+    return is_struct and not isinstance(later, (Alias, Space))
 
 
 def checker_of(call: Invocation) -> Checker:

@@ -88,10 +88,10 @@ def resolve_path(cx: Checker, path: tree.Path, what: str) -> Meaning | None:
     if isinstance(meaning, Alias) and meaning.space is not None and meaning.space.record:
         # Inside a template's instance, the template's name is that of the instance.
         meaning = meaning.space.record.template or meaning
-    if isinstance(meaning, Template | BuiltinTemplate):
+    if isinstance(meaning, (Template, BuiltinTemplate)):
         arguments = template_arguments(cx, path)
         return None if arguments is None else cx.specialize(meaning, arguments, path.at)
-    if path.arguments is not None and isinstance(meaning, TypeMeaning | Space):
+    if path.arguments is not None and isinstance(meaning, (TypeMeaning, Space)):
         cx.report.error(path.at, f"'{path.symbol.name}' is not a template")
         return None
     return meaning
@@ -145,7 +145,7 @@ def as_type_name(cx: Checker, node: Expression) -> tree.TypeName | None:
 
 
 def names_type(meaning: Meaning) -> bool:
-    return isinstance(meaning, Alias | BuiltinTemplate | Template)
+    return isinstance(meaning, (Alias, BuiltinTemplate, Template))
 
 
 def describe(meaning: Meaning) -> str:

@@ -29,7 +29,7 @@ def define_type(cx: Checker, node: Statement) -> Alias:
         if not earlier.type.is_complete:
             fill(cx, earlier.type, node)
             return earlier
-    record = Record(symbol.name or "anon", node.at, Space(node.at, cx.space))
+    record = Record(symbol.name or "anon", node.at, cx.new_space(node.at, cx.space))
     alias = Alias(node.at, record)
     if symbol.name:
         cx.define(symbol, alias)
@@ -172,7 +172,7 @@ def _define_enumeration(cx: Checker, node: tree.Enumeration) -> Alias:
             cx.report.error(node.at, "an enumeration must be of an integer type")
         type_ = ir.I32
     alias = Alias(node.at, type_)
-    space = alias.space = Space(node.at, cx.space)
+    space = alias.space = cx.new_space(node.at, cx.space)
     if node.name.name:
         cx.define(node.name, alias)
     outer = cx.space
@@ -198,7 +198,7 @@ def open_namespace(cx: Checker, node: tree.Namespace) -> Space:
     earlier = cx.own_meaning(node.name)
     if isinstance(earlier, Space):
         return earlier
-    space = Space(node.at, cx.space)
+    space = cx.new_space(node.at, cx.space)
     space.prefix += node.name.name + "::"
     cx.define(node.name, space)
     return space
@@ -218,6 +218,6 @@ def use(cx: Checker, node: tree.Using) -> None:
         functions.takes_places = functions.takes_places or meaning.takes_places
     elif meaning is not None:
         # A meaning belongs to one scope, so the name goes into a space of its own.
-        space = Space(node.at, None)
+        space = cx.new_space(node.at, None)
         space.names[node.path.symbol] = meaning
         cx.space.used.append(space)

@@ -160,7 +160,7 @@ def _resource(
             for index in range(type_.count)
         ]
         return Compound(like_arrays(cx, type_, ir.without_arrays(parts[0].type)), parts, READ_ONLY)
-    if isinstance(inner, Record | RayQuery):
+    if isinstance(inner, (Record, RayQuery)):
         return cx.fail(binding.at, f"a '{cx.spell(type_)}' cannot be a resource")
     if type_.kind == ir.ARRAY and type_.element.kind == ir.ARRAY:
         row = cx.module.array(inner, types.item_count(type_))
@@ -181,12 +181,12 @@ def _variable(cx: Checker, binding: Binding, name: str, type_: Type, storage: i6
 
 
 def _describe(cx: Checker, variable: Global, type_: Type, words: i64) -> None:
-    is_ordered = isinstance(type_, Texture | Buffer) and type_.kind_name.startswith("Rasterizer")
+    is_ordered = isinstance(type_, (Texture, Buffer)) and type_.kind_name.startswith("Rasterizer")
     if is_ordered:
         cx.ordered_views.append(variable)
     if is_ordered or words & modifiers.COHERENT:
         variable.annotations.qualifiers |= COHERENT
-    if cx.options.reflect_decorations and isinstance(type_, Texture | Buffer):
+    if cx.options.reflect_decorations and isinstance(type_, (Texture, Buffer)):
         kind, bracket, arguments = cx.spell(type_).partition("<")
         _name_type(cx, variable, kind.lower() + (":<" + arguments if bracket else ""))
 

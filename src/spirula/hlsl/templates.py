@@ -184,7 +184,7 @@ def _bound_to(
     given: list[Argument | None] | list[Argument],
     at: i64,
 ) -> tuple[Space, list[Argument] | None]:
-    space = Space(at, template.space)
+    space = cx.new_space(at, template.space)
     if len(given) > len(parameters):
         cx.report.error(at, f"'{template.name}' is given too many template arguments")
         return space, None
@@ -383,7 +383,9 @@ def _define_instance(
     if subject.declarators or not isinstance(structure, tree.Structure):
         cx.statement(subject)
         return cx.space.names.get(subject.declarators[0].name)
-    record = Record(template.name + spell_arguments(arguments), structure.at, Space(0, cx.space))
+    record = Record(
+        template.name + spell_arguments(arguments), structure.at, cx.new_space(0, cx.space)
+    )
     record.template = template
     record.arguments = arguments
     alias = template.instances[_key(arguments)] = Alias(structure.at, record)

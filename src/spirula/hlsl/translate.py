@@ -10,7 +10,7 @@ from spirula.hlsl import bindings, resources
 from spirula.hlsl.checker import WholeChecker
 from spirula.hlsl.stages.entry_points import add_entry_points
 from spirula.hlsl.syntax.keywords import HlslRules
-from spirula.hlsl.syntax.parser import parse
+from spirula.hlsl.syntax.parser import Parser
 from spirula.ir.module import Module
 from spirula.options import stages
 from spirula.options.record import Options
@@ -21,26 +21,41 @@ from spirula.source.symbols import Symbol
 
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
     rules = HlslRules(options)
-    table = rules.symbols
     tokens = preprocess(file, rules, options, report)
-    cx = WholeChecker(table, options, report)
-    seen = len(table.symbols)
-    cx.uses_counters = min(table.named(f"{x}crementCounter").index for x in ("In", "De")) < seen
-    if cx.stage in (stages.TASK, ""):
-        cx.task_payloads = _last_arguments(tokens, table.named("DispatchMesh"))
-    cx.check(parse(tokens, rules, report))
-    add_entry_points(cx)
-    if cx.loose_globals is not None:
-        resources.close_block(cx, cx.loose_globals)
-    if cx.startup.body:
-        cx.module.functions.append(cx.startup)
-    if report.error_count == 0:
-        bindings.bind(cx)
+    cx = WholeChecker(rules.symbols, options, report)
+    try:
+        _look_ahead(cx, tokens)
+        parser = Parser(tokens, rules, report)
+        while declarations := parser.next_declarations():
+            cx.check(declarations)
+        _finish(cx)
+    finally:
+        cx.forget_names()
     return cx.module
 
 
+def _look_ahead(cx: WholeChecker, tokens: Preprocessed) -> None:
+    """Some declarations depend on what the rest of the shader does with them."""
+    table = cx.table
+    mentioned = len(table.symbols)
+    first = min(table.named("IncrementCounter").index, table.named("DecrementCounter").index)
+    cx.uses_counters = first < mentioned
+    if cx.stage in (stages.TASK, ""):
+        cx.task_payloads = _last_arguments(tokens, table.named("DispatchMesh"))
+
+
+def _finish(cx: WholeChecker) -> None:
+    if cx.startup.body:
+        cx.module.functions.append(cx.startup)
+    add_entry_points(cx)
+    if cx.loose_globals is not None:
+        resources.close_block(cx, cx.loose_globals)
+    if cx.report.error_count == 0:
+        bindings.bind(cx)
+
+
 def _last_arguments(preprocessed: Preprocessed, function: Symbol) -> list[Symbol]:
-    """The names that end a call of `function`: their storage is chosen when they are declared."""
+    """The names that end a call of `function`."""
     found: list[Symbol] = []
     tokens = preprocessed.tokens
     is_in_call = False
@@ -60,7 +75,7 @@ def _last_arguments(preprocessed: Preprocessed, function: Symbol) -> list[Symbol
 def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
     rules = HlslRules(options)
     tokens = preprocess(file, rules, options, report)
-    return tree_outline(parse(tokens, rules, report), report.sources)
+    return tree_outline(Parser(tokens, rules, report).translation_unit(), report.sources)
 
 
 def preprocessed(file: SourceFile, options: Options, report: Report) -> str:

@@ -46,6 +46,8 @@ def _dispatch(method: MethodCall) -> Value:
     if isinstance(type_, Stream) and method.name in ("Append", "RestartStrip"):
         method.cx.only_in(method.at, f"'{method.name}'", [stages.GEOMETRY])
         if method.name == "Append":
-            return method.build.call(type_.emit, [method.take(type_.content)])
+            emission = method.build.call(type_.emit, [method.take(type_.content)])
+            method.cx.calls.add(method.build.function, emission)
+            return emission
         return method.build.emit(device_ops.END_PRIMITIVE, VOID, [])
     raise method.absent()

@@ -12,7 +12,7 @@ from spirula.ir import codes
 from spirula.ir.annotations import FLAT
 from spirula.ir.module import EntryPoint
 from spirula.ir.traversal import Reach, children
-from spirula.ir.values import Block, Constant, Function, If
+from spirula.ir.values import USES_PRECISE, Block, Constant, Function, If
 from spirula.options import stages
 from spirula.source.files import NOWHERE
 
@@ -27,7 +27,9 @@ def add_entry_points(cx: Checker) -> None:
     ]
     entries = cx.module.entry_points
     roots = [entry.function for entry in entries] + [routine.function for routine, _ in chosen]
-    cx.calls.check(roots, undefined, cx.report)
+    reached = cx.calls.check(roots, undefined, cx.report)
+    if not cx.options.keep_uncalled:
+        _keep_only(cx, reached)
     for entry, (routine, _) in zip(entries, chosen, strict=True):
         _check_reach(cx, entry, routine)
     used_stages = [entry.stage for entry in entries]
@@ -35,6 +37,15 @@ def add_entry_points(cx: Checker) -> None:
         for builtin in (codes.BUILTIN_SUBGROUP_SIZE, codes.BUILTIN_SUBGROUP_LOCAL_INVOCATION_ID):
             if builtin in cx.builtins:
                 cx.builtins[builtin].annotations.qualifiers |= FLAT
+
+
+def _keep_only(cx: Checker, functions: list[Function]) -> None:
+    """What the others need would only make work for the passes."""
+    module = cx.module
+    module.functions = functions
+    module.traits &= USES_PRECISE
+    for function in functions:
+        module.traits |= function.traits
 
 
 def _declared_stage(cx: Checker, routine: Routine) -> str:

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from librt.vecs import vec
+from mypy_extensions import i32, i64
 
 from spirula.cfamily import literals
 from spirula.cfamily import tokens as tk
@@ -34,7 +35,7 @@ GENERIC_TYPE: Final = 5
 _ROLES: Final[dict[str, int]] = {
     **dict.fromkeys([*modifiers.CONTEXTUAL, "layout"], _MODIFIER),
     **dict.fromkeys(["RawBufferLoad", "RawBufferStore"], GENERIC),
-    **dict.fromkeys(kw.OTHER_TYPE_NAMES, TYPE),
+    **dict.fromkeys([*kw.NUMERIC_NAMES, *kw.OTHER_TYPE_NAMES], TYPE),
     **dict.fromkeys(kw.TEMPLATE_NAMES + kw.UNSUPPORTED_TEMPLATE_NAMES, GENERIC_TYPE),
 }
 _NO_TYPE: Final = -1
@@ -49,7 +50,7 @@ class NameParser(StatementParser):
         self.blames_previous = not rules.is_glslang
         self.table = rules.symbols
         self.nameless = self.table.named("")
-        self._roles = bytearray(len(self.symbols))
+        self._roles = vec[i32]([0] * len(self.symbols))
         self._shadowed: list[int] = []
 
     def type_definition(self, type_name: TypeName) -> Statement | None:
@@ -59,16 +60,15 @@ class NameParser(StatementParser):
     # Roles.
 
     def role(self, symbol: Symbol) -> i64:
-        role: i64 = self._roles[symbol.index]
+        role = i64(self._roles[symbol.index])
         if role == _NOT_SEEN:
-            is_numeric = kw.split_numeric_name(symbol.name)[0] != ""
-            role = TYPE if is_numeric else _ROLES.get(symbol.name, PLAIN)
-            self._roles[symbol.index] = role
+            role = _ROLES.get(symbol.name, PLAIN)
+            self._roles[symbol.index] = i32(role)
         return role
 
     def publish(self, symbol: Symbol, role: i64) -> None:
         if symbol is not self.nameless and symbol.index < len(self._roles):
-            self._roles[symbol.index] = max(role, self.role(symbol))
+            self._roles[symbol.index] = i32(max(role, self.role(symbol)))
 
     def shadow(self, symbol: Symbol, role: i64) -> None:
         """Give a name a role until the scope closes."""
@@ -76,7 +76,7 @@ class NameParser(StatementParser):
             earlier = self.role(symbol)
             if earlier != role and (earlier != _MODIFIER or role != PLAIN):
                 self._shadowed.append(symbol.index << 3 | earlier)
-                self._roles[symbol.index] = role
+                self._roles[symbol.index] = i32(role)
 
     def open_scope(self) -> i64:
         return len(self._shadowed)

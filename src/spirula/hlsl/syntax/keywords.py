@@ -59,17 +59,14 @@ UNSUPPORTED_NAMES: Final = (
 )
 """A pattern: what HLSL has and Spirula does not."""
 
-
-def split_numeric_name(name: str) -> tuple[str, int, int]:
-    """`float2x3` is ("float", 2, 3), `float2` is ("float", 2, 0). No such type is ("", 0, 0)."""
-    scalar, rows, columns = name, 0, 0
-    if name[-1] in "1234":
-        if len(name) > 3 and name[-2] == "x" and name[-3] in "1234":
-            scalar, rows, columns = name[:-3], int(name[-3]), int(name[-1])
-        else:
-            scalar, rows = name[:-1], int(name[-1])
-    return (scalar, rows, columns) if scalar in SCALAR_NAMES else ("", 0, 0)
-
+# What follows a scalar's name in that of each of its `shapes`.
+_SHAPES: Final = ["", *"1234", *[f"{rows}x{columns}" for rows in "1234" for columns in "1234"]]
+NUMERIC_NAMES: Final = {
+    scalar + suffix: number * len(_SHAPES) + shape
+    for number, scalar in enumerate(SCALAR_NAMES)
+    for shape, suffix in enumerate(_SHAPES)
+}
+"""Each with its scalar's place in `SCALAR_NAMES` and its shape, as the two digits of a number."""
 
 _STAGE_NUMBERS: Final = {
     "PIXEL": (stages.FRAGMENT, 0),

@@ -32,12 +32,8 @@ _ACCESS_WORDS: Final = ["public", "private", "protected"]
 _REGISTER_BYTES: Final = 16
 
 
-def parse(preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> list[Statement]:
-    return _Parser(preprocessed, rules, report).translation_unit()
-
-
 @final
-class _Parser(NameParser):
+class Parser(NameParser):
     def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
         super().__init__(preprocessed, rules, report)
         self._in_function = False
