@@ -60,6 +60,16 @@ def test_a_switch_with_many_cases_and_their_own_variables():
     assert result_of(module, 7) == 49
 
 
+def test_many_variables_among_many_jumps_stay_in_memory():
+    names = [f"t{n}" for n in range(800)]
+    steps = "".join(f"{name} = value++; if ({name} == 3u) break;" for name in names)
+    declarations = "".join(f"uint {name} = 0u;" for name in names)
+    module = optimized(
+        f"void main() {{ {declarations} for (;;) {{ {steps} }} value = {'+'.join(names)}; }}"
+    )
+    assert len(module.spirv) < 400_000
+
+
 @pytest.mark.parametrize(
     ("levels", "calls", "message"), [(40, 2, "make more than"), (600, 1, "nested more than")]
 )

@@ -28,6 +28,7 @@ from spirula.passes.rewrite.composites import compose
 from spirula.passes.rewrite.emitter import Emitter
 from spirula.passes.rewrite.memory import Memory, is_out_of_range
 from spirula.passes.rewrite.survey import (
+    CROWDED,
     ESCAPES,
     INDEXED,
     PART_WRITTEN,
@@ -105,7 +106,8 @@ def can_promote(type_: Type, variable: Variable, only_resources: bool) -> bool:
     if only_resources:
         return False
     is_too_large = uses & PART_WRITTEN != 0 and type_.leaves > _MOST_LEAVES_SPLIT
-    is_awkward = is_too_large or uses & INDEXED != 0 or type_.traits & HAS_SPECIALIZED_LENGTH != 0
+    is_specialized = type_.traits & HAS_SPECIALIZED_LENGTH != 0
+    is_awkward = is_too_large or is_specialized or uses & (INDEXED | CROWDED) != 0
     return not is_awkward or not uses & READ
 
 

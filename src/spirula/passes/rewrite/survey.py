@@ -46,6 +46,12 @@ INDEXED: Final = 1 << 3
 """An array or a matrix in it has an index that is not constant."""
 ESCAPES: Final = 1 << 4
 """Something other than a load or a store takes a pointer into it."""
+CROWDED: Final = 1 << 5
+"""It is one of very many that are written among very many jumps, each of which would carry it."""
+
+_MOST_CARRIED: Final = 100_000
+"""Jumps times variables in one construct, on top of `_CARRIED_FACTOR` times its size."""
+_CARRIED_FACTOR: Final = 64
 
 DECLARES: Final = -1
 """The `mark` of a store that is its variable's `declaration`."""
@@ -140,6 +146,9 @@ class Survey:
         self._position: i64 = 0
         self._loop: LoopFacts | None = None
         self._in_continuing = False
+        self._jumps: i64 = 0
+        """Of the open constructs."""
+        self._returns: i64 = 0
         for variable in module.globals:
             self._add(variable)
         for root in roots:
@@ -169,14 +178,26 @@ class Survey:
             self._add(local)
         if not self._summary.is_root:
             nest_early_returns(function.body)
-        self._position = 0
+        self._position = self._jumps = 0
         self._block(function.body, True)
+        self._check_crowding(0, 0, 0)
         self._summary.size = self._position
         for local in function.locals:
             variable = self.facts(local)
             _extend_over_loops(variable)
             if variable.declaration is not None:
                 variable.declaration.mark = DECLARES
+
+    def _check_crowding(self, start: i64, jumps_before: i64, first_write: i64) -> None:
+        """Keep time and size linear where a construct that ends here would need too many phis."""
+        jumps, writes = self._jumps - jumps_before, self._summary.writes
+        most = _MOST_CARRIED + _CARRIED_FACTOR * (self._position - start)
+        if jumps * (len(writes) - first_write) > most:
+            roots = {root_of(pointer) for pointer in writes[first_write:]}
+            if jumps * len(roots) > most:
+                for root in roots:
+                    if isinstance(root, Named):
+                        self.facts(root).uses |= CROWDED
 
     def _block(self, block: Block, ends_function: bool) -> None:
         self._open_blocks.append(block)
@@ -247,18 +268,29 @@ class Survey:
             instruction.mark = self._position
         elif isinstance(instruction, Call):
             self._call(instruction)
-        elif isinstance(instruction, Loop):
-            self._loop_facts(instruction)
-        elif isinstance(instruction, Switch):
-            for case in instruction.cases:
-                self._block(case.body, False)
-            instruction.mark = self._position
+        elif not instruction.op.effects & ops.TERMINATES:
+            self._breakable(instruction)
         else:
+            self._jumps += i64(instruction.op is not ops.YIELD)
             self._operation(instruction)
             if instruction.op is ops.RETURN and not ends_function:
                 self._summary.returns_early = True
+                self._returns += 1
             elif instruction.op is ops.CONTINUE and self._loop is not None:
                 self._loop.has_continue = True
+
+    def _breakable(self, construct: Instruction) -> None:
+        start, writes = self._position, len(self._summary.writes)
+        jumps, returns = self._jumps, self._returns
+        if isinstance(construct, Loop):
+            self._loop_facts(construct)
+        elif isinstance(construct, Switch):
+            self._jumps += len(construct.cases)
+            for case in construct.cases:
+                self._block(case.body, False)
+            construct.mark = self._position
+        self._check_crowding(start, jumps, writes)
+        self._jumps = jumps + self._returns - returns
 
     def _call(self, call: Call) -> None:
         callee = self._summary_of(call.function)
