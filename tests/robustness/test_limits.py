@@ -61,7 +61,7 @@ NESTED = table(
 @pytest.mark.parametrize(("shape", "language"), NESTED)
 def test_nesting(shape, language):
     for optimize in (False, True):
-        validate(compile_on_small_stack(shape(language, 250), language, optimize=optimize).spirv)
+        validate(compile_on_small_stack(shape(language, 255), language, optimize=optimize).spirv)
     for depth in (260, 5000):
         error = refusal(shape(language, depth), language)
         assert error.line > 0

@@ -5,10 +5,12 @@ import gc
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 import spirula
+from spirula.api import pipeline
 from support import expect_error, shapes
 from support.languages import C_FAMILY, LANGUAGES, shader
 
@@ -107,15 +109,18 @@ def test_a_callback_forbids_the_file_system(language, folder):
     assert asked[:2] == [("private.h", "<source>", False), ("private.h", "<source>", True)]
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_fault_of_our_own_is_an_internal_error(language):
-    from spirula.api import pipeline
-    from spirula.options.record import Options
+def test_a_callback_may_refuse_by_raising():
+    def forbid(name, includer, is_system):
+        raise PermissionError("no files here")
 
-    options = Options(language=language, stage="compute")
-    del options.target  # Which every compile needs.
+    source = shader("glsl", declarations='#include "a.h"')
+    expect_error(source, "no files here", 3, stage="compute", include_callback=forbid)
+
+
+def test_a_fault_of_our_own_is_an_internal_error(monkeypatch):
+    monkeypatch.setitem(pipeline._front_ends, "glsl", SimpleNamespace(translate=lambda *_: 1 / 0))
     with pytest.raises(spirula.CompileError) as raised:
-        pipeline.run(shader(language), "a", options)
+        spirula.compile(shader("glsl"), stage="compute")
     (error,) = raised.value.diagnostics
-    assert (error.message.startswith("internal error"), error.line > 0) == (True, True)
+    assert (error.message, error.line) == ("internal error: ZeroDivisionError: division by zero", 1)
     assert "please report it" in str(error)
