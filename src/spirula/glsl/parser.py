@@ -21,12 +21,8 @@ _FLOAT_SUFFIXES: Final = ["f", "lf", "hf"]
 _INTEGER_SUFFIXES: Final = ["u", "l", "ul", "s", "us"]
 
 
-def parse(preprocessed: Preprocessed, report: Report) -> list[Statement]:
-    return _Parser(preprocessed, report).translation_unit()
-
-
 @final
-class _Parser(StatementParser):
+class Parser(StatementParser):
     def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
         super().__init__(preprocessed, report)
         self._in_function = False

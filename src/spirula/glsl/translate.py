@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i64
+
 from spirula.cfamily.outline import tree_outline
 from spirula.cfamily.preprocessor import preprocess
 from spirula.cfamily.text import preprocessed_text
-from spirula.cfamily.tree import Directive, Skipped, Statement
+from spirula.cfamily.tree import Directive, Skipped
 from spirula.front.bindings import bind_in_order
 from spirula.glsl.builtins import blocks
 from spirula.glsl.checker import Checker
@@ -15,7 +17,7 @@ from spirula.glsl.context import Functions, GlslContext
 from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
 from spirula.glsl.directives import blame_unsupported_extensions
 from spirula.glsl.extensions import Needs, extension
-from spirula.glsl.parser import parse
+from spirula.glsl.parser import Parser
 from spirula.glsl.rules import GlslRules
 from spirula.ir import codes
 from spirula.ir.module import Module
@@ -43,7 +45,7 @@ def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
 
 def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
     tokens = preprocess(file, GlslRules(options, report), options, report)
-    return tree_outline(parse(tokens, report), report.sources)
+    return tree_outline(Parser(tokens, report).translation_unit(), report.sources)
 
 
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
@@ -56,32 +58,39 @@ def translate(file: SourceFile, options: Options, report: Report) -> Module:
 
 def _translate(file: SourceFile, options: Options, report: Report) -> Module:
     rules = GlslRules(options, report)
-    declarations = parse(preprocess(file, rules, options, report), report)
+    parser = Parser(preprocess(file, rules, options, report), report)
     if rules.stage is None:
         advice = "name it, use an extension such as '.frag', or add '#pragma shader_stage(...)'"
         report.fatal(NOWHERE, f"cannot tell the stage: {advice}")
     cx = Checker(rules, rules.stage, options, report)
-    cx.statements(declarations)
-    _check_stage(cx, declarations)
+    is_whole = _check_declarations(cx, parser)
     arrays.settle_sizes(cx)
     buffers.lay_out_buffers(cx)
     buffers.check_references(cx)
     varyings.assign_locations(cx)
     feedback.finish(cx)
     # What is missing may have stood in text that could not be parsed.
-    if not any([isinstance(node, Skipped) for node in declarations]):
+    if is_whole:
         _make_entry_point(cx, file.base + max(file.size - 1, 0))
     if report.error_count == 0:
         bind_in_order(cx.module, cx.resources, options)
     return cx.module
 
 
-def _check_stage(cx: GlslContext, declarations: list[Statement]) -> None:
-    """The blame goes to the first declaration, since the directives belong before that."""
+def _check_declarations(cx: GlslContext, parser: Parser) -> bool:
+    """Check each as soon as it is parsed, and say whether all could be parsed."""
+    first: i64 = NOWHERE
+    is_whole = True
+    while declarations := parser.next_declarations():
+        for node in declarations:
+            cx.statement(node)
+            is_whole = is_whole and not isinstance(node, Skipped)
+            if first == NOWHERE and not isinstance(node, Directive):
+                first = node.at
     gate = _STAGE_GATES.get(cx.stage)
     if gate is not None:
-        code = [node.at for node in declarations if not isinstance(node, Directive)]
-        cx.require(gate, code[0] if code else NOWHERE, f"the {cx.stage} stage")
+        cx.require(gate, first, f"the {cx.stage} stage")
+    return is_whole
 
 
 def _make_entry_point(cx: GlslContext, end: int) -> None:
