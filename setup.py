@@ -108,7 +108,8 @@ def extensions():
     from mypyc.build import mypycify
 
     modules = mypycify(
-        compiled_modules(),
+        # What stays Python imports packages that a build does not have, such as NumPy.
+        ["--follow-imports=silent", *compiled_modules()],
         opt_level=os.environ.get("SPIRULA_OPT_LEVEL", "1"),
         debug_level="0",
         multi_file=True,
