@@ -11,7 +11,7 @@ from spirula.glsl.builtins.types import DOUBLES, INT64
 from spirula.glsl.extensions import ARITHMETIC_TYPES, Needs, extension
 from spirula.ir import ops
 from spirula.ir.folding import constant
-from spirula.ir.types import I32, SIGNED, U32, UNSIGNED, with_scalar
+from spirula.ir.types import I32, SIGNED, U32, UNSIGNED, scalar_of, with_scalar
 from spirula.ir.values import Value
 
 FLOATS: Final = "f32 f64 f16"
@@ -203,6 +203,8 @@ def _add_bits(table: Table) -> None:
     ):
         row(name, "(T[N]) -> i32[N]", op, T=words, gate=_SHADER_5)
         row(name, "(T[N]) -> i64[N]", op, _on_halves, T="i64 u64", gate=INT64)
+        row(name, "(T[N]) -> i16[N]", op, _on_words, T="i16 u16")
+        row(name, "(T[N]) -> i8[N]", op, _on_words, T="i8 u8")
     carrying = "(u32[N], u32[N], out u32[N]) -> u32[N]"
     row("uaddCarry", carrying, ops.ADD_CARRY, expanders.second_result_out, gate=_SHADER_5)
     row("usubBorrow", carrying, ops.SUBTRACT_BORROW, expanders.second_result_out, gate=_SHADER_5)
@@ -262,8 +264,17 @@ def _multiply_extended(call: Invocation) -> Value:
     return NOTHING
 
 
-def _on_halves(call: Invocation) -> Value:
+def _on_words(call: Invocation) -> Value:
     """Vulkan counts and finds bits in 32-bit integers only."""
+    build, op, value = call.build, op_of(call), call.args[0]
+    if op is ops.COUNT_BITS:
+        value = build.convert(value, with_scalar(value.type, scalar_of(UNSIGNED, value.type.width)))
+    word = build.convert(value, with_scalar(value.type, scalar_of(value.type.family, 32)))
+    return build.convert(build.op(op, with_scalar(word.type, I32), [word]), call.result)
+
+
+def _on_halves(call: Invocation) -> Value:
+    """The same for 64 bits."""
     build = call.build
     op = op_of(call)
     value = call.args[0]

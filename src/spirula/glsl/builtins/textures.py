@@ -168,7 +168,6 @@ def _filtered(name: str, handle: Type, image: Image) -> list[TextureSignature]:
         or (form & PROJECTIVE and (is_cube or image.arrayed))
         or (form & (OFFSET | OFFSETS) and is_cube)
         or (form & (LOD | CLAMP) and not has_levels(image))
-        or (form & GRAD and image.is_depth and is_cube and image.arrayed)
         or (form & GATHER and image.dim in (codes.DIM_1D, codes.DIM_3D))
     ):
         return []
