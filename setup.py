@@ -45,6 +45,7 @@ HOT = re.compile(
     r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads)|spirv/writer/(?!debug)"
     r"|cfamily/(lexer|tokens|macros|reader|.*parser|tree|lowering)|glsl/(parser|check/)|wgsl/syntax/"
 )
+FILES_IN_A_UNIT = 10
 LINUX_FLAGS = ["-fno-semantic-interposition", "-fno-plt"]
 
 
@@ -79,6 +80,24 @@ def has_c_compiler():
     return True
 
 
+def bundled(sources):
+    """Join mypyc's C files in a few units, since each reads a megabyte of the same headers."""
+    units, others = {"hot": [], "cold": []}, []
+    for path in map(Path, sources):
+        if "___" not in path.name:
+            others.append(str(path))
+        else:
+            units["hot" if HOT.search(path.name.replace("___", "/")) else "cold"].append(path)
+    bundles = []
+    for kind, paths in units.items():
+        for start in range(0, len(paths), FILES_IN_A_UNIT):
+            bundle = paths[0].with_name(f"{kind}_{start}.c")
+            members = paths[start : start + FILES_IN_A_UNIT]
+            bundle.write_text("".join(f'#include "{path.name}"\n' for path in members))
+            bundles.append(str(bundle))
+    return bundles + others
+
+
 class ParallelBuild(build_ext):
     """Shares out the C files of one extension, where `build_ext -j` shares out extensions."""
 
@@ -86,14 +105,12 @@ class ParallelBuild(build_ext):
         compile_files = self.compiler.compile
 
         def compile_one(path, extra_postargs=(), **settings):
-            flags = list(extra_postargs)
-            if HOT.search(path.replace("___", "/")) and "__native" in path:
-                flags = ["-O2" if flag == "-O1" else flag for flag in flags]
+            is_hot = Path(path).name.startswith("hot_")
+            flags = ["-O2" if is_hot and flag == "-O1" else flag for flag in extra_postargs]
             return compile_files([path], extra_postargs=flags, **settings)
 
         def compile_in_parallel(sources, **settings):
-            largest_first = sorted(sources, key=os.path.getsize, reverse=True)
-            objects = pool.map(lambda path: compile_one(path, **settings), largest_first)
+            objects = pool.map(lambda path: compile_one(path, **settings), sources)
             return [path for paths in objects for path in paths]
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -115,6 +132,9 @@ def extensions():
         multi_file=True,
         group_name="spirula",
     )
+    library = modules[0]
+    library.depends += library.sources
+    library.sources = bundled(library.sources)
     if sys.platform == "linux":
         # Direct calls, within the library and into Python.
         for module in modules:
