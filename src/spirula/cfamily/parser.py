@@ -26,6 +26,7 @@ class StatementParser(ExpressionParser):
     def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
         super().__init__(preprocessed, report)
         self.block_depth: i64 = 0
+        self.loop_count: i64 = 0
         self._directives = preprocessed.directives
         self._places = preprocessed.places
         self._directive_count: i64 = 0
@@ -219,6 +220,7 @@ class StatementParser(ExpressionParser):
                 return statement
 
     def _loop(self, kind: i64, attributes: list[Attribute]) -> Statement:
+        self.loop_count += 1
         at = self.advance()
         start: Statement | None = None
         condition: Expression | None = None

@@ -52,7 +52,8 @@ _UNSUPPORTED: Final = (
 def find(attributes: list[Attribute], name: str) -> Attribute | None:
     """`name` is in lower case, since an attribute's case does not matter."""
     for attribute in attributes:
-        if attribute.name == name or attribute.name.lower() == name:
+        given = attribute.name
+        if given == name or (len(given) == len(name) and given.lower() == name):
             return attribute
     return None
 
@@ -60,7 +61,7 @@ def find(attributes: list[Attribute], name: str) -> Attribute | None:
 def check(cx: Checker, attributes: list[Attribute], place: i64) -> None:
     for attribute in attributes:
         name = attribute.name
-        rule = _KNOWN.get(name.lower())
+        rule = _KNOWN.get(name) or _KNOWN.get(name.lower())
         if rule is None:
             if name.startswith(_UNSUPPORTED):
                 cx.report.error(attribute.at, f"the attribute '{name}' is not supported")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from spirula.cfamily.tree import Block, If
 from spirula.front.overloads import IN
 from spirula.front.places import at_pointer
@@ -9,6 +11,7 @@ from spirula.front.scopes import ValueMeaning
 from spirula.hlsl import attributes
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Routine
+from spirula.hlsl.places import Passed
 from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.types import HOLDS_RESOURCE
 from spirula.hlsl.variables import new_local
@@ -16,6 +19,9 @@ from spirula.ir import ops
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, NOW, Value, zero
+
+_IN_MEMORY: Final = ir.HAS_ARRAY | ir.HAS_POINTER
+"""Traits of the parameters that are always copied to a variable."""
 
 
 def check_waiting(cx: Checker) -> None:
@@ -58,6 +64,9 @@ def check(cx: Checker, routine: Routine) -> None:
     cx.scopes.leave()
     if routine.result is not ir.VOID and build.block is routine.function.body:
         _fall_off(cx, routine, node.body)
+    for argument in cx.arguments:
+        if isinstance(argument, Passed):
+            argument.finish(build)
     if routine.instance_depth == 0:
         node.body.statements.clear()
     cx.routine = None
@@ -96,6 +105,7 @@ def _bind_parameters(cx: Checker, routine: Routine) -> None:
         if routine.owner.traits & HOLDS_RESOURCE:
             cx.build.note(MUST_INLINE | NEEDS_LEGALIZING)
     cx.arguments = []
+    copies_all = routine.node.has_loop or cx.copies_parameters
     for position, node in enumerate(routine.node.parameters):
         given = routine.modifiers[position]
         symbol = node.declarator.name
@@ -106,11 +116,13 @@ def _bind_parameters(cx: Checker, routine: Routine) -> None:
             parameter = passed[next_passed]
             parameter.name = symbol.name
             next_passed += 1
-            if routine.modes[position] == IN:
+            if routine.modes[position] != IN:
+                value = at_pointer(parameter)
+            elif copies_all or parameter.type.traits & _IN_MEMORY or given & modifiers.PRECISE:
                 value = new_local(cx, symbol.name, parameter.type, given)
                 value.store(cx.build, parameter)
             else:
-                value = at_pointer(parameter)
+                value = Passed(parameter, READ_ONLY if given & modifiers.CONST else 0)
         cx.arguments.append(value)
         if symbol.name:
             cx.declare(symbol, ValueMeaning(node.at, value))

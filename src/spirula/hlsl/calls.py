@@ -143,7 +143,7 @@ def call_method(
 def _call_functions(
     cx: Checker, functions: Functions, this: Value | None, path: syntax.Path | None, node: tree.Call
 ) -> Value:
-    args = intrinsics.arguments(cx, node.arguments, functions.takes_places or cx.has_shadows)
+    args = intrinsics.arguments(cx, node.arguments, functions.takes_places or cx.copies_parameters)
     if intrinsics.any_poisoned(args):
         return POISONED
     candidates = functions.routines

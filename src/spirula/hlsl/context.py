@@ -120,7 +120,8 @@ class Checker(Lowering):
         self.mesh_places: dict[int, Place] = {}
         """By the modifier of the parameter."""
         self.uses_counters = False
-        self.has_shadows = False
+        self.copies_parameters = options.debug == "full"
+        """Each parameter has a variable, for a debugger to show or for `interpolation` to know."""
         self.ends_any_hit = False
 
     # What other modules supply.

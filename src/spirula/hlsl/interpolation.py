@@ -55,7 +55,6 @@ def _input_pointer(
             return cx.build.load(shadow.variable), indices[len(path) :]
     held = (cx.module.array(type_, 3) if per_vertex else type_).pointer(codes.STORAGE_INPUT)
     variable = cx.module.add_global("", held, codes.STORAGE_PRIVATE, at)
-    cx.has_shadows = True
     routine.shadows.append(Shadow(at, position, path, per_vertex, variable))
     return cx.build.load(variable), indices[len(path) :]
 

@@ -165,7 +165,7 @@ def writable(cx: Checker, target: Value, at: i64) -> Place | None:
         return None
     if target.qualifiers & READ_ONLY:
         root = target.root
-        name = root.name if isinstance(root, Named) and isinstance(target, MemoryPlace) else ""
+        name = root.name if isinstance(root, Named) else ""
         is_plain = name.isidentifier()
         cx.report.error(at, f"'{name}' is read-only" if is_plain else "this is read-only")
         return None

@@ -19,7 +19,16 @@ from spirula.ir.builder import Builder
 from spirula.ir.folding import constant
 from spirula.ir.layout import STD430
 from spirula.ir.types import Type
-from spirula.ir.values import NEEDS_LEGALIZING, POISONED, Constant, Global, Value, zero
+from spirula.ir.values import (
+    NEEDS_LEGALIZING,
+    POISONED,
+    Constant,
+    Global,
+    Instruction,
+    Parameter,
+    Value,
+    zero,
+)
 
 
 @final
@@ -169,6 +178,33 @@ class CombinedTexture(Indexed):
         if self.type.kind == ir.ARRAY:
             return super().load(build)
         return without_sampler(build, rvalue(build, self.inner))
+
+
+@final
+class Passed(Place):
+    """A parameter that is read as it was passed, until something writes to it.
+
+    Only for functions with no loop, where a read that is checked first also runs first.
+    """
+
+    def __init__(self, parameter: Parameter, qualifiers: i64) -> None:
+        super().__init__(parameter.type, parameter, qualifiers)
+        self._parameter = parameter
+        self._copy: Value | None = None
+
+    def load(self, build: Builder) -> Value:
+        return self._parameter if self._copy is None else build.load(self._copy)
+
+    def store(self, build: Builder, value: Value) -> None:
+        if self._copy is None:
+            self._copy = build.local(self._parameter.name, self.type)
+        build.store(self._copy, value)
+
+    def finish(self, build: Builder) -> None:
+        """If it was written, the function starts by making the copy."""
+        if self._copy is not None:
+            first = Instruction(ops.STORE, ir.VOID, [self._copy, self.root], 0, self._parameter.at)
+            build.function.body.insert(0, first)
 
 
 @final

@@ -163,7 +163,7 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
     routine.function.parameters.append(Parameter(declarator.name.name, passed, node.at))
     if type_.traits & HOLDS_RESOURCE and mode != REF:
         is_handle = mode == IN and type_.kind != ir.STRUCT and type_.kind != ir.ARRAY
-        routine.function.traits |= NEEDS_LEGALIZING | (0 if is_handle else MUST_INLINE)
+        routine.function.traits |= 0 if is_handle else NEEDS_LEGALIZING | MUST_INLINE
 
 
 def _mode(type_: Type, given: int) -> int:

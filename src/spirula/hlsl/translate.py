@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.outline import tree_outline
 from spirula.cfamily.preprocessor import Preprocessed, preprocess
@@ -17,6 +19,8 @@ from spirula.options.record import Options
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol
+
+_SHORTEST_TELLING: Final = len("IncrementCounter")
 
 
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
@@ -37,9 +41,11 @@ def translate(file: SourceFile, options: Options, report: Report) -> Module:
 def _look_ahead(cx: WholeChecker, tokens: Preprocessed) -> None:
     """Some declarations depend on what the rest of the shader does with them."""
     table = cx.table
-    mentioned = len(table.symbols)
-    first = min(table.named("IncrementCounter").index, table.named("DecrementCounter").index)
-    cx.uses_counters = first < mentioned
+    for symbol in table.symbols:
+        if len(symbol.spelling) >= _SHORTEST_TELLING:
+            cx.uses_counters = cx.uses_counters or symbol.name.endswith("crementCounter")
+            if symbol.name.startswith(("EvaluateAttribute", "GetAttributeAt")):
+                cx.copies_parameters = True
     if cx.stage in (stages.TASK, ""):
         cx.task_payloads = _last_arguments(tokens, table.named("DispatchMesh"))
 

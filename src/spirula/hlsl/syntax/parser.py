@@ -257,7 +257,9 @@ class Parser(NameParser):
             if self.kind == tk.LEFT_BRACE:
                 if was_in_function:
                     self.fail(path.at, "a function cannot be defined inside another")
+                loops = self.loop_count
                 function.body = self.block()
+                function.has_loop = self.loop_count > loops
             else:
                 self.end_statement()
         finally:

@@ -156,6 +156,7 @@ class Function(Statement):
         self.parameters: list[Parameter] = []
         self.suffixes: Suffixes | None = None
         self.is_const = False
+        self.has_loop = False
         self.body: Block | None = None
 
 
