@@ -151,13 +151,17 @@ class FunctionWriter(Emitter):
         else:
             write_special(self, instruction)
         args = instruction.args
-        if args and (instruction.type.traits | args[0].type.traits) & HAS_SMALL:
+        if (
+            args
+            and (instruction.type.traits | args[0].type.traits | args[-1].type.traits) & HAS_SMALL
+        ):
             only_converts = op is ops.RESIZE or (
                 op is ops.TO_FLOAT and args[0].type.family == FLOAT
             )
             if not only_converts:
                 self.out.require_arithmetic(instruction.type)
                 self.out.require_arithmetic(args[0].type)
+                self.out.require_arithmetic(args[-1].type)
 
     def _plain(self, instruction: Instruction) -> None:
         op = instruction.op
