@@ -9,6 +9,7 @@ from spirula.ir.module import Module
 from spirula.options.record import Options
 from spirula.passes.schedule import run_passes
 from spirula.source import limits
+from spirula.source.checking import VERIFYING
 from spirula.source.diagnostics import ERROR, WARNING, CompileError, Diagnostic
 from spirula.source.files import NOWHERE, SourceFile, SourceMap
 from spirula.source.guard import COMPILING
@@ -52,7 +53,7 @@ def run(source: str | bytes, path: str, options: Options, emit: str = "spirv") -
             pass
         except Exception as error:
             # After an error the IR need not be sound, and what trips over it is only an echo.
-            if report.error_count == 0:
+            if report.error_count == 0 or VERIFYING:
                 fault = error
                 _report_fault(report, error)
     diagnostics = _apply_warning_options(report.diagnostics(), options)

@@ -34,6 +34,24 @@ class Signature:
 S = TypeVar("S", bound=Signature)
 
 
+def exact_match(candidates: list[S], args: list[Value]) -> S | None:
+    """The first candidate that needs no conversion and no default: the usual case, and quick."""
+    for candidate in candidates:
+        if is_exact(candidate, args):
+            return candidate
+    return None
+
+
+def is_exact(candidate: Signature, args: list[Value]) -> bool:
+    parameters = candidate.parameters
+    if len(parameters) != len(args):
+        return False
+    for position in range(i64(len(args))):
+        if args[position].type is not parameters[position]:
+            return False
+    return True
+
+
 def best_matches(cx: Context, candidates: list[S], args: list[Value]) -> list[S]:
     """The candidates that take `args` and that no other takes better.
 
