@@ -5,6 +5,7 @@ import pytest
 import spirula
 from spirula.cli import main
 from support import compile_valid
+from support.environment import REPOSITORY
 
 
 def glsl(name, declarations, body=""):
@@ -134,6 +135,11 @@ def test_per_vertex_arrays_and_patches_in_any_order():
     )
     with pytest.raises(spirula.CompileError, match="is vec3, but the vertex output is vec2"):
         spirula.check(evaluation, vertex("layout(location = 0) out vec2 o;"))
+
+
+def test_one_of_a_modules_entry_points_must_match():
+    layout = spirula.check(REPOSITORY / "examples/deferred/scene.wgsl")
+    assert layout.sets[0][0].stages == ("vertex", "fragment")
 
 
 def test_the_command_mixes_languages_and_modules(folder, capsys):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import struct
 
 import pytest
 
@@ -124,6 +125,15 @@ def test_wgsl_entry_points_and_overrides():
         (each.name, each.id, each.required) for each in reflection.specialization_constants
     ]
     assert constants == [("scale", 0, True), ("bias", 4, False)]
+
+
+def test_a_buffer_is_as_large_as_what_the_module_reads():
+    module = compile_valid(
+        """@group(0) @binding(0) var<uniform> three: array<f32, 3>;
+        @fragment fn main() -> @location(0) f32 { return three[2]; }"""
+    )
+    three = module.reflection.resource("three")
+    assert three.pack([1, 2, 3]) == struct.pack("4f", 1, 2, 3, 0)
 
 
 def test_every_truncation_is_noticed(module):

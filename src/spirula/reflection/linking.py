@@ -104,8 +104,12 @@ def _interface_errors(shaders: Sequence[Shader]) -> Iterator[Diagnostic]:
     entries = [_Owned(each, entry) for each in shaders for entry in each.reflection.entry_points]
     by_stage = [[each for each in entries if each.item.stage == stage] for stage in _STAGE_ORDER]
     for earlier, later in pairwise(filter(None, by_stage)):
-        for producer, consumer in product(earlier, later):
-            yield from _mismatches(producer, consumer)
+        for consumer, shader in product(later, shaders):
+            # Of several entry points in one module, any may be the one that is meant.
+            producers = [each for each in earlier if each.shader is shader]
+            yield from min(
+                (list(_mismatches(each, consumer)) for each in producers), key=len, default=[]
+            )
 
 
 def _mismatches(producer: _Owned[EntryPoint], consumer: _Owned[EntryPoint]) -> Iterator[Diagnostic]:

@@ -98,6 +98,8 @@ class Resource:
     image_format: str | None = None
     input_attachment_index: int | None = None
     declaration: Diagnostic | None = field(default=None, compare=False, repr=False)
+    bytes_read: int = field(default=0, repr=False)
+    """It passes `type`'s end where the module reads a narrow WGSL uniform in whole vectors."""
 
     @property
     def type_name(self) -> str:
@@ -109,7 +111,7 @@ class Resource:
         if open_tail(self.type):
             return self.type.size
         unit = 4 if self.kind == PUSH_CONSTANT else alignment(self.type)
-        return -(-self.type.size // unit) * unit
+        return -(-max(self.type.size, self.bytes_read) // unit) * unit
 
     @property
     def dtype(self) -> np.dtype[Any]:

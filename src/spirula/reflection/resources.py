@@ -1,7 +1,7 @@
 """Describes a variable that a descriptor or a push constant backs."""
 
 from spirula.ir import codes
-from spirula.reflection.datatypes import DataType, Struct
+from spirula.reflection.datatypes import DataType, Struct, extent
 from spirula.reflection.index import ModuleIndex, number
 from spirula.reflection.model import PUSH_CONSTANT, Resource
 from spirula.reflection.sourcefacts import SourceFacts
@@ -75,6 +75,7 @@ def describe_resource(
         ),
         input_attachment_index=number(decorations, codes.DECORATION_INPUT_ATTACHMENT_INDEX),
         declaration=facts.declaration,
+        bytes_read=extent(types.read(held.result)),
     )
 
 
