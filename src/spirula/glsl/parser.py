@@ -196,7 +196,9 @@ class Parser(StatementParser):
         else:
             self._in_function = True
             try:
+                loops = self.loop_count
                 function.body = self.block()
+                function.has_loop = self.loop_count > loops
             finally:
                 self._in_function = False
         return function

@@ -159,3 +159,4 @@ class Function(Statement):
         self.parameters = parameters
         self.attributes: list[Attribute] = NO_ATTRIBUTES
         self.body: Block | None = None
+        self.has_loop = False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from typing import Final
 
 from spirula.ir import codes
@@ -20,9 +19,9 @@ from spirula.ir.values import (
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.passes.layout_limits import unfit_buffers
+from spirula.source.checking import VERIFYING
 from spirula.source.report import Report
 
-_VERIFYING: Final = bool(os.environ.get("SPIRULA_VERIFY"))
 _WITH_RAYS_OR_MESHES: Final = (stages.MESH, stages.RAY_GENERATION, stages.CLOSEST_HIT, stages.MISS)
 _ILLEGAL: Final = NEEDS_LEGALIZING | MUST_INLINE
 
@@ -142,7 +141,7 @@ def _has_effect(input_: Global) -> bool:
 
 
 def _verify(module: Module, stage: str) -> None:
-    if _VERIFYING:
+    if VERIFYING:
         from spirula.ir.verify import verify
 
         verify(module, stage)

@@ -60,9 +60,9 @@ def call(cx: GlslContext, node: tree.Call) -> Value:
         args = _arguments(
             cx, node.arguments, meaning.written | (builtin.by_place if builtin else 0)
         )
-        for function in meaning.overloads:
-            if _is_exact(function, args):
-                return _invoke(cx, function, args, node.at)
+        function = overloads.exact_match(meaning.overloads, args)
+        if function is not None:
+            return _invoke(cx, function, args, node.at)
         return _resolve(cx, symbol, meaning, builtin, args, node.at)
     return _irregular(cx, symbol, node)
 
@@ -136,16 +136,6 @@ def _arguments(cx: GlslContext, nodes: list[tree.Expression], by_place: int) -> 
         args.append(arg)
         by_place >>= 1
     return args
-
-
-def _is_exact(function: UserFunction, args: list[Value]) -> bool:
-    parameters = function.parameters
-    if len(parameters) != len(args):
-        return False
-    for position in range(i64(len(args))):
-        if args[position].type is not parameters[position]:
-            return False
-    return True
 
 
 def _gate_of(candidate: Signature) -> Needs | None:

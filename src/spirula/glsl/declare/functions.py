@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from spirula.cfamily.tree import Block
 from spirula.front.overloads import IN, INOUT, OUT
+from spirula.front.parameters import Passed
 from spirula.front.places import at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.glsl import tree
@@ -29,6 +30,7 @@ from spirula.ir.types import (
     POISON,
     RAY_QUERY,
     STRUCT,
+    VECTOR,
     VOID,
     Image,
     Type,
@@ -179,15 +181,20 @@ def _define(
     startup = build.block
     build.begin(function)
     cx.scopes.enter()
+    values: list[Value] = []
     for position in range(i64(len(written))):
         parameter = node.parameters[position]
         build.at = parameter.at
-        value = _bind_parameter(cx, declared, position, written[position], parameter)
+        value = _bind_parameter(cx, declared, position, written[position], node)
+        values.append(value)
         if parameter.name is not None:
             names.declare(cx, parameter.name, ValueMeaning(parameter.at, value))
     cx.returned_value = False
     cx.statements(body.statements)
     cx.scopes.leave()
+    for value in values:
+        if isinstance(value, Passed):
+            value.finish(build)
     if function.result is not VOID and function.result is not POISON and not cx.returned_value:
         cx.report.error(
             node.at, f"'{function.name}' never returns its '{cx.spell(function.result)}'"
@@ -197,9 +204,10 @@ def _define(
 
 
 def _bind_parameter(
-    cx: GlslContext, declared: UserFunction, position: i64, own: Qualifiers, node: tree.Parameter
+    cx: GlslContext, declared: UserFunction, position: i64, own: Qualifiers, function: tree.Function
 ) -> Value:
     build = cx.build
+    node = function.parameters[position]
     type_ = declared.parameters[position]
     if type_.traits & HAS_POISON:
         return POISONED
@@ -226,6 +234,8 @@ def _bind_parameter(
     declared.function.parameters.append(parameter)
     if passed is not type_:
         return at_pointer(parameter, parameter.qualifiers if type_.traits & HAS_OPAQUE else 0)
+    if type_.kind <= VECTOR and not function.has_loop and cx.options.debug != "full":
+        return Passed(parameter, READ_ONLY if own.is_const else 0)
     copy = build.local(name, type_)
     copy.flags = flags
     build.store(copy, parameter)

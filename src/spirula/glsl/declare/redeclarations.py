@@ -6,7 +6,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spirula.front.places import MemoryPlace
+from spirula.front.parameters import Passed
+from spirula.front.places import MemoryPlace, Place
 from spirula.front.scopes import ValueMeaning
 from spirula.glsl import tree
 from spirula.glsl.builtins import blocks, variables
@@ -121,7 +122,7 @@ def requalify(cx: GlslContext, gathered: Qualifiers, node: tree.Declarator) -> N
     qualifiers.allow(cx, gathered, bits.INVARIANT | bits.PRECISE, 0, "a variable that exists")
     qualifiers.forbid_storage(cx, gathered, node.at, "a variable that exists")
     place = names.value_named(cx, node.name, node.at)
-    if not isinstance(place, MemoryPlace):
+    if not isinstance(place, (MemoryPlace, Passed)):
         if place.type is not POISON:
             cx.report.error(node.at, f"'{node.name.name}' is not a variable")
         return
@@ -138,8 +139,8 @@ def requalify(cx: GlslContext, gathered: Qualifiers, node: tree.Declarator) -> N
     _add_qualifiers(cx, place, gathered.bits & (bits.INVARIANT | bits.PRECISE))
 
 
-def _add_qualifiers(cx: GlslContext, place: MemoryPlace, added: i64) -> None:
-    member = member_of(place)
+def _add_qualifiers(cx: GlslContext, place: Place, added: i64) -> None:
+    member = member_of(place) if isinstance(place, MemoryPlace) else None
     root = place.root
     if added & bits.PRECISE:
         cx.build.note(USES_PRECISE)
