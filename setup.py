@@ -44,6 +44,7 @@ LEFT_AS_PYTHON = [
 HOT = re.compile(
     r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads)|spirv/writer/(?!debug)"
     r"|cfamily/(lexer|tokens|macros|reader|.*parser|tree|lowering)|glsl/(parser|check/)|wgsl/syntax/"
+    r"|hlsl/(syntax/|expressions|operators|calls|access|lookup|variables|bodies)"
 )
 FILES_IN_A_UNIT = 10
 LINUX_FLAGS = ["-fno-semantic-interposition", "-fno-plt"]
