@@ -48,16 +48,17 @@ class ExpressionParser(TokenReader):
         symbol = self.symbol()
         at = self.advance()
         literal = literals.number(at, symbol.spelling)
-        if isinstance(literal, tree.FloatLiteral):
-            if not literal.suffix or self.has_suffix(literal.suffix, True):
-                return literal
-        elif isinstance(literal, tree.IntegerLiteral) and (
-            not literal.suffix or self.has_suffix(literal.suffix, False)
-        ):
+        if literal is not None and self.has_valid_suffix(literal):
             return literal
         is_huge = literal is None and len(symbol.name) > 18
         problem = "does not fit in 64 bits" if is_huge else "is not a valid number"
         self.fail(at, f"'{symbol.name}' {problem}")
+
+    def has_valid_suffix(self, literal: Expression) -> bool:
+        if isinstance(literal, tree.FloatLiteral):
+            return not literal.suffix or self.has_suffix(literal.suffix, True)
+        assert isinstance(literal, tree.IntegerLiteral)
+        return not literal.suffix or self.has_suffix(literal.suffix, False)
 
     # The grammar.
 

@@ -16,7 +16,7 @@ from spirula.hlsl.places import as_base, field_of, with_bits
 from spirula.hlsl.registers import constants_of
 from spirula.hlsl.types import Buffer, Record, is_numeric, item_count
 from spirula.ir import types as ir
-from spirula.ir.types import ARRAY, POISON, SCALAR, VECTOR, Type
+from spirula.ir.types import ARRAY, SCALAR, VECTOR, Type
 from spirula.ir.values import NEEDS_LEGALIZING, POISONED, Constant, Undefined, Value, zero
 
 _MOST_ITEMS: Final = 1 << 22
@@ -167,7 +167,7 @@ def construct(cx: Checker, type_: Type, nodes: list[Expression], at: i64) -> Val
                 values[position] = build.convert(value, shapes[value.type.shape])
         return build.construct(type_, values)
     total = _total(values)
-    if total < 0 or type_ is POISON:
+    if total < 0 or type_.traits & ir.HAS_POISON:
         return POISONED
     if not is_numeric(type_) and not (cx.is_glslang and _is_composite(type_)):
         if not nodes and (isinstance(type_, types.RayQuery) or item_count(type_) == 0):

@@ -6,12 +6,12 @@ from typing import Final
 
 from spirula.cfamily.tree import Block, If
 from spirula.front.overloads import IN
+from spirula.front.parameters import Passed
 from spirula.front.places import at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.hlsl import attributes
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Routine
-from spirula.hlsl.places import Passed
 from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.types import HOLDS_RESOURCE
 from spirula.hlsl.variables import new_local

@@ -243,8 +243,7 @@ def _texture_instance(cx: Checker, name: str, texel: Type, at: i64) -> Alias | N
 
 def _natural_format(cx: Checker, scalar: Type, count: int) -> str:
     channels = ["r", "rg", "rgba" if cx.is_glslang else "", "rgba"][count - 1]
-    is_relaxed = scalar in (ir.RELAXED_F32, ir.RELAXED_I32, ir.RELAXED_U32)
-    width = 16 if is_relaxed and not cx.is_glslang else scalar.width
+    width = 16 if scalar.plain is not scalar and not cx.is_glslang else scalar.width
     name = f"{channels}{width}{['f', 'i', 'ui', 'ui'][scalar.family]}"
     return name if name in FORMATS else "unknown"
 

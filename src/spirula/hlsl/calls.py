@@ -156,9 +156,9 @@ def _call_functions(
         instances = templates.candidates(cx, functions, explicit, args, node.at)
         is_explicit = path is not None and path.arguments is not None
         candidates = instances if is_explicit else candidates + instances
-    for routine in candidates:
-        if _is_exact(routine, args):
-            return invoke(cx, routine, this, args, node.at)
+    exact = overloads.exact_match(candidates, args)
+    if exact is not None:
+        return invoke(cx, exact, this, args, node.at)
     if path is None and isinstance(node.callee, tree.Name):
         candidates = candidates + _hidden(cx, functions, node.callee, args)
         intrinsic = intrinsics.find(functions.name)
@@ -174,16 +174,6 @@ def _hidden(cx: Checker, functions: Functions, name: tree.Name, args: list[Value
         if isinstance(other, Functions) and other is not functions:
             routines += [routine for routine in other.routines if routine not in routines]
     return routines
-
-
-def _is_exact(routine: Routine, args: list[Value]) -> bool:
-    parameters = routine.parameters
-    if len(parameters) != len(args):
-        return False
-    for position in range(i64(len(args))):
-        if args[position].type is not parameters[position]:
-            return False
-    return True
 
 
 def _intrinsic_fits_better(

@@ -102,6 +102,8 @@ class Checker(Lowering):
         self.calls = CallGraph()
         self.needs: dict[Function, list[Need]] = {}
         self.group_shared: list[Global] = []
+        self.hit_attributes: list[Global] = []
+        self.empty_buffers: list[Global] = []
         self.ordered_views: list[Global] = []
         self.undefined_statics: list[Global] = []
         self._loop_variables: set[int] = set()
@@ -112,6 +114,8 @@ class Checker(Lowering):
         self.open_block: Global | None = None
         """The `cbuffer` whose members are being declared."""
         self.sets_offsets = False
+        self.has_struct_of_resources = False
+        self.has_array_of_resources = False
         self.push_constants: Global | None = None
         self.builtins: dict[int, Global] = {}
         self.handed_data: dict[tuple[int, Type], Global] = {}

@@ -171,7 +171,8 @@ def converts_flatly(cx: Checker, source: Type, target: Type) -> bool:
         given, wanted = source.element, target.element
         if types.is_numeric(given) and types.is_numeric(wanted) and given.shape == wanted.shape:
             return True
-    if cx.is_modern or (source.traits | target.traits) & types.HOLDS_RESOURCE:
+    is_strict = cx.is_modern and ir.without_arrays(source).kind == ir.STRUCT
+    if is_strict or (source.traits | target.traits) & types.HOLDS_RESOURCE:
         return False
     if cx.is_glslang and source.kind == SCALAR and target.kind == ir.STRUCT:
         return True

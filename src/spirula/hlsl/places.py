@@ -24,8 +24,6 @@ from spirula.ir.values import (
     POISONED,
     Constant,
     Global,
-    Instruction,
-    Parameter,
     Value,
     zero,
 )
@@ -181,33 +179,6 @@ class CombinedTexture(Indexed):
 
 
 @final
-class Passed(Place):
-    """A parameter that is read as it was passed, until something writes to it.
-
-    Only for functions with no loop, where a read that is checked first also runs first.
-    """
-
-    def __init__(self, parameter: Parameter, qualifiers: i64) -> None:
-        super().__init__(parameter.type, parameter, qualifiers)
-        self._parameter = parameter
-        self._copy: Value | None = None
-
-    def load(self, build: Builder) -> Value:
-        return self._parameter if self._copy is None else build.load(self._copy)
-
-    def store(self, build: Builder, value: Value) -> None:
-        if self._copy is None:
-            self._copy = build.local(self._parameter.name, self.type)
-        build.store(self._copy, value)
-
-    def finish(self, build: Builder) -> None:
-        """If it was written, the function starts by making the copy."""
-        if self._copy is not None:
-            first = Instruction(ops.STORE, ir.VOID, [self._copy, self.root], 0, self._parameter.at)
-            build.function.body.insert(0, first)
-
-
-@final
 class Grid(Indexed):
     """Arrays of arrays of resources. Vulkan has only one dimension, so they lie in one `row`."""
 
@@ -284,6 +255,8 @@ class Texel(Place):
 
     def store(self, build: Builder, value: Value) -> None:
         scalar = self.texture.element
+        if value.type.traits & ir.HAS_POISON:
+            return
         if is_numeric(self.type) and self.type.shape == 4:
             texel = build.convert(value, scalar.shapes[4])
         else:

@@ -146,6 +146,7 @@ def _resource(
     if len(binding.variables) + type_.count > limits.GLOBAL_VARIABLES and isinstance(inner, Record):
         cx.report.fatal(binding.at, f"more than {limits.GLOBAL_VARIABLES:,} resources")
     if isinstance(type_, Record):
+        cx.has_struct_of_resources = True
         fields = {field.index: field for field in type_.fields}.values()
         parts = [
             _resource(cx, binding, f"{name}.{f.name}", f.type, f.attributes, f.modifiers, True)
@@ -167,6 +168,8 @@ def _resource(
         flat = _resource(cx, binding, name, row, given, words, is_inner)
         return Grid(like_arrays(cx, type_, flat.type.element), flat, cx.build.uint(0))
     binding.letter = _register_class(inner)
+    if type_.kind == ir.ARRAY and type_.count:
+        cx.has_array_of_resources = True
     if isinstance(inner, Buffer):
         return _buffer(cx, binding, name, type_, inner, words)
     return _handle(cx, binding, name, type_, given, words)
@@ -204,6 +207,9 @@ def _buffer(
     if buffer.form == types.CONSTANTS:
         use = layouts.UNIFORM if buffer.storage == codes.STORAGE_UNIFORM else layouts.TEXTURE
     variable.layout = layouts.lay_out(cx, buffer.block, use, binding.at)
+    if buffer.content.leaves == 0:
+        variable.keep = False
+        cx.empty_buffers.append(variable)
     if use != layouts.UNIFORM and not buffer.is_writable:
         variable.annotations.qualifiers |= READ_ONLY
     _describe(cx, variable, buffer, words)

@@ -56,7 +56,7 @@ def subject_path(subject: Statement) -> tree.Path | None:
         return None
     if subject.declarators:
         declarator = subject.declarators[0]
-        return tree.Path(declarator.at, declarator.scope, declarator.name)
+        return declarator.path or tree.Path(declarator.at, None, declarator.name)
     definition = subject.type_name.definition
     return definition.path if isinstance(definition, tree.Structure) else None
 

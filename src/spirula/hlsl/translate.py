@@ -26,6 +26,17 @@ _SHORTEST_TELLING: Final = len("IncrementCounter")
 def translate(file: SourceFile, options: Options, report: Report) -> Module:
     rules = HlslRules(options)
     tokens = preprocess(file, rules, options, report)
+    cx = _check(tokens, rules, options, report)
+    # DXC splits every array of resources, even an earlier one, once a global struct holds some.
+    splits_more = cx.has_struct_of_resources and cx.has_array_of_resources
+    if splits_more and options.dialect == "dxc" and report.error_count == 0:
+        cx = _check(tokens, rules, options.replace(flatten_resource_arrays=True), report)
+    return cx.module
+
+
+def _check(
+    tokens: Preprocessed, rules: HlslRules, options: Options, report: Report
+) -> WholeChecker:
     cx = WholeChecker(rules.symbols, options, report)
     try:
         _look_ahead(cx, tokens)
@@ -35,7 +46,7 @@ def translate(file: SourceFile, options: Options, report: Report) -> Module:
         _finish(cx)
     finally:
         cx.forget_names()
-    return cx.module
+    return cx
 
 
 def _look_ahead(cx: WholeChecker, tokens: Preprocessed) -> None:

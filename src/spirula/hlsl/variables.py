@@ -51,8 +51,8 @@ def declare(cx: Checker, node: tree.Variables) -> None:
             _declare_alias(cx, declarator, Alias(declarator.at, type_, given), alias)
         elif is_local and not given & modifiers.STATIC:
             _declare_local(cx, node, declarator, type_, given)
-        elif declarator.scope is not None:
-            _define_static_member(cx, declarator, declarator.scope)
+        elif declarator.path is not None and declarator.path.scope is not None:
+            _define_static_member(cx, declarator, declarator.path.scope)
         else:
             value = _global(cx, node, declarator, type_, given)
             cx.define(declarator.name, ValueMeaning(declarator.at, value))
@@ -176,7 +176,7 @@ def _specialization(
         )
     for other in cx.module.spec_constants:
         if other.spec_id == spec_id:
-            cx.report.error(at, f"'{other.name}' already has the constant id {spec_id}")
+            cx.report.warning(at, f"'{other.name}' has the id {spec_id} too", "constant-id")
     constant = SpecConstant(declarator.name.name, spec_id, value, at)
     cx.module.spec_constants.append(constant)
     return constant

@@ -183,7 +183,7 @@ def distance_vector(call: Invocation) -> Value:
 def colour_to_bytes(call: Invocation) -> Value:
     build = call.build
     swapped = build.swizzle(call.args[0], 0x3012, 4)
-    return build.convert(build.scale(swapped, constant(F32, 255.001953)), call.result)
+    return build.convert(build.scale(swapped, constant(F32, 255.002)), call.result)
 
 
 def half_to_float(call: Invocation) -> Value:

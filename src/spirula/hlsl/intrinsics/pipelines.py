@@ -17,7 +17,7 @@ from spirula.hlsl.types import HOLDS_RESOURCE
 from spirula.ir import codes, device_ops
 from spirula.ir import types as ir
 from spirula.ir.builder import storage_of
-from spirula.ir.values import POISONED, Value
+from spirula.ir.values import POISONED, Global, Value
 from spirula.options import stages
 
 ON_OBJECT: Final = [stages.INTERSECTION, stages.ANY_HIT, stages.CLOSEST_HIT]
@@ -74,7 +74,7 @@ def _handed_over(cx: Checker, data: Value, storage: i64, at: i64) -> Value:
         return cx.fail(at, f"a '{cx.spell(value.type)}' cannot be handed to another shader")
     variable = cx.handed_data.get((storage, value.type))
     if variable is None:
-        variable = cx.module.add_global("payload", value.type, storage, at)
+        variable = cx.module.add_global(value.type.name, value.type, storage, at)
         cx.handed_data[storage, value.type] = variable
     cx.build.store(variable, value)
     return variable
@@ -104,7 +104,9 @@ def call_shader(call: Invocation) -> Value:
 def report_hit(call: Invocation) -> Value:
     cx = checker_of(call)
     cx.only_in(call.at, "'ReportHit'", [stages.INTERSECTION])
-    _handed_over(cx, call.args[2], codes.STORAGE_HIT_ATTRIBUTE_KHR, call.at)
+    variable = _handed_over(cx, call.args[2], codes.STORAGE_HIT_ATTRIBUTE_KHR, call.at)
+    if isinstance(variable, Global) and variable not in cx.hit_attributes:
+        cx.hit_attributes.append(variable)
     return call.build.emit(device_ops.REPORT_INTERSECTION, ir.BOOL, call.args[:2])
 
 

@@ -89,7 +89,10 @@ def _chosen(cx: Checker) -> list[tuple[Routine, str]]:
 
 def _check_reach(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
     shared = [] if entry.stage in WITH_GROUPS else cx.group_shared
-    if not (cx.needs or cx.undefined_statics or cx.ordered_views or shared):
+    watched = (
+        cx.undefined_statics + cx.empty_buffers + cx.ordered_views + cx.hit_attributes + shared
+    )
+    if not cx.needs and not watched:
         return
     reach = Reach([entry.function, routine.function])
     for function in reach.functions:
@@ -103,6 +106,11 @@ def _check_reach(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
         modes.order_pixels(entry)
     for variables, fault in (
         (cx.undefined_statics, "is never given a value"),
+        (cx.empty_buffers, "holds a struct with nothing in it, which no buffer can"),
+        (
+            [v for v in cx.hit_attributes if v in reach.globals][1:],
+            "is of a second type of attributes",
+        ),
         (shared, f"is groupshared, but a {entry.stage} shader has no group"),
     ):
         for variable in variables:

@@ -133,7 +133,8 @@ class Interface:
         if is_plain or leaf.point == semantics.MS_P_OUT or leaf.key.endswith("TESSFACTOR"):
             notes.qualifiers |= _QUALIFIERS_AT.get(leaf.point, 0)
         if leaf.is_per_vertex:
-            notes.qualifiers = qualifiers.PER_VERTEX | qualifiers.FLAT
+            is_flat = not leaf.inherited & modifiers.NO_INTERPOLATION
+            notes.qualifiers = qualifiers.PER_VERTEX | (qualifiers.FLAT if is_flat else 0)
         elif leaf.modifiers and (leaf.point == semantics.PS_IN or leaf.point in _RASTERIZED):
             words = leaf.modifiers & modifiers.INTERPOLATION
             if notes.qualifiers & qualifiers.FLAT and words & ~modifiers.NO_INTERPOLATION:

@@ -37,6 +37,8 @@ class Varying:
         """It is an array of so many, one for each vertex or primitive; or 0."""
         self.parts: list[Varying] | None = None
         self.modifiers: i64 = 0
+        self.inherited: i64 = 0
+        """The modifiers that it has only from the struct around it."""
         self.semantic = ""
         """As written, with its index."""
         self.key = ""
@@ -122,8 +124,9 @@ class Flattener:
         elif isinstance(type_, Record):
             for field in type_.fields:
                 if field.shift == 0:
-                    part = varying.add_part(field.at, f".{field.name}", field.type)
+                    part = varying.add_part(field.at or varying.at, f".{field.name}", field.type)
                     own = field.modifiers | words & _INHERITED
+                    part.inherited = own & ~field.modifiers
                     self._fill(part, field.semantic, field.attributes, own, outer)
         else:
             was_in_array = self._in_array

@@ -188,7 +188,10 @@ class _Wrapper:
             elif shadow.per_vertex:
                 if not leaf.modifiers & modifiers.NO_INTERPOLATION or leaf.system_value:
                     self._cx.report.error(shadow.at, f"'{leaf.name}' must be 'nointerpolation'")
-                _read_per_vertex(plan.links[shadow.position].source)
+                # As in DXC, every input that is not interpolated is then read by vertex.
+                for other in self._flattener.leaves:
+                    is_flat = other.modifiers & modifiers.NO_INTERPOLATION != 0
+                    other.is_per_vertex = is_flat and not other.is_output and not other.system_value
         return plan
 
     def _flatten(
@@ -266,12 +269,12 @@ class _Wrapper:
             primitive = _PRIMITIVES.get(words & modifiers.PRIMITIVE)
             if primitive is not None:
                 self._entry.modes[primitive[0]] = []
-                if routine.parameters[position].count != primitive[1] or found not in (
-                    0,
-                    primitive[0],
-                ):
-                    text = f"this primitive has {primitive[1]} vertices, and must be the only kind"
-                    self._cx.report.error(routine.node.parameters[position].at, text)
+                at = routine.node.parameters[position].at
+                if found not in (0, primitive[0]):
+                    self._cx.report.error(at, "a geometry shader takes one kind of primitive")
+                elif routine.parameters[position].count != primitive[1]:
+                    text = f"this primitive has {primitive[1]} vertices"
+                    self._cx.report.warning(at, text, "primitive-size")
                 found = primitive[0]
         if not found or not any(mode in self._entry.modes for mode in _STREAMS.values()):
             text = "a geometry shader needs a primitive as input, and a stream as output"
@@ -421,12 +424,3 @@ def _leaf_at(varying: Varying | None, path: list[int]) -> Varying | None:
     for index in path:
         varying = None if varying is None or not varying.parts else varying.parts[index]
     return varying
-
-
-def _read_per_vertex(varying: Varying | None) -> None:
-    """As in DXC, it goes for all that is not interpolated in the same parameter."""
-    if varying is not None:
-        is_flat = varying.modifiers & modifiers.NO_INTERPOLATION != 0
-        varying.is_per_vertex = is_flat and varying.system_value is None
-        for part in varying.parts or []:
-            _read_per_vertex(part)

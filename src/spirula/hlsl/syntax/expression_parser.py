@@ -72,7 +72,7 @@ class NameParser(StatementParser):
 
     def shadow(self, symbol: Symbol, role: i64) -> None:
         """Give a name a role until the scope closes."""
-        if symbol is not self.nameless:
+        if symbol is not self.nameless and symbol.index < len(self._roles):
             earlier = self.role(symbol)
             if earlier != role and (earlier != _MODIFIER or role != PLAIN):
                 self._shadowed.append(symbol.index << 3 | earlier)
@@ -406,6 +406,6 @@ class NameParser(StatementParser):
         if not digits or not letters or letters.strip("xr"):
             return super().number()
         literal = literals.number(self.at(), digits.encode())
-        if literal is None:
+        if literal is None or not self.has_valid_suffix(literal):
             return super().number()
         return Member(self.advance(), literal, self.table.named(letters))

@@ -84,6 +84,8 @@ _FIXED_MACROS: Final = {
     "__spirv__": 1,
     "__DXC_VERSION_MAJOR": 1,
     "__DXC_VERSION_MINOR": 8,
+    "__DXC_VERSION_RELEASE": 2407,
+    "__DXC_VERSION_COMMITS": 0,
     "__SPIRV_MAJOR_VERSION__": 1,
     **{f"__SHADER_STAGE_{name}": number for name, (_, number) in _STAGE_NUMBERS.items()},
 }

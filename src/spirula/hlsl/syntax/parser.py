@@ -110,7 +110,7 @@ class Parser(NameParser):
                 if self.kind == tk.LEFT_PAREN and not variables.declarators:
                     return self._function(variables.attributes, variables.type_name, path)
                 declarator = Declarator(path.at, path.symbol)
-                declarator.scope = path.scope
+                declarator.path = path
             if variables.is_typedef:
                 self._declare_type(declarator.name, TYPE)
             elif self._in_function:
@@ -203,10 +203,9 @@ class Parser(NameParser):
         return suffixes
 
     def _register(self, earlier: tree.Register | None) -> tree.Register | None:
-        """Of several, the one that names no profile counts."""
+        """Of several, the first that names no profile counts."""
         register = tree.Register(self.advance())
         self.advance()
-        has_profile = False
         while True:
             at = self.at()
             word = self.word().name.lower()
@@ -222,13 +221,13 @@ class Parser(NameParser):
                     self.advance()
                     self.expect(tk.RIGHT_BRACKET)
             elif self.kind == tk.COMMA and not register.letter:
-                has_profile = True
+                register.has_profile = True
             else:
                 self.fail(at, f"'{word}' is not a register, such as 't0', or a space")
             if not self.accept(tk.COMMA):
                 break
         self.expect(tk.RIGHT_PAREN)
-        return earlier if has_profile and earlier is not None else register
+        return register if earlier is None or earlier.has_profile else earlier
 
     def _packed_offset(self) -> int:
         self.seek(self.index + 2)

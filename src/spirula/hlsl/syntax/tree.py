@@ -83,6 +83,7 @@ class Register(Node):
         self.at = at
         self.letter = ""
         self.number = 0
+        self.has_profile = False
         self.space: int | None = None
 
 
@@ -107,12 +108,12 @@ NO_SUFFIXES: Final = Suffixes(0)
 
 @final
 class Declarator(Node):
-    """In `static const int S::n = 1;` the name has a `scope`."""
+    """The name has a `path` in `int S::n = 1;`, and where it specializes a template."""
 
     def __init__(self, at: i64, name: Symbol) -> None:
         self.at = at
         self.name = name
-        self.scope: Path | None = None
+        self.path: Path | None = None
         self.dimensions = NO_DIMENSIONS
         self.suffixes: Suffixes | None = None
         self.initializer: Expression | None = None
