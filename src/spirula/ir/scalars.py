@@ -19,6 +19,8 @@ def round_float(x: float, width: int) -> float:
     if width == 32:
         is_exact = -4096.0 < x < 4096.0 and math.floor(x * 256.0) == x * 256.0
         return x if is_exact else read_f32_le(_single(x), 0)
+    if width == 64:
+        return x
     format_ = _FLOATS[width]
     try:
         rounded: float = format_.unpack(format_.pack(x))[0]

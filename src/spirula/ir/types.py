@@ -63,6 +63,9 @@ HAS_EMPTY_STRUCT: Final = 1 << 17
 HAS_RELAXED: Final = 1 << 18
 HAS_SMALL: Final = HAS_8_BIT | HAS_INT16 | HAS_FLOAT16
 
+_MOST_SEARCHED: Final = 8
+"""For a struct with more members, a dictionary is quicker than a search."""
+
 SHAPES: Final = 21
 """A scalar, four vectors and sixteen matrices."""
 
@@ -214,6 +217,12 @@ class Struct(Type):
 
     def find(self, name: str) -> i64:
         """The index of a member, or `UNSET`."""
+        count: i64 = len(self.members)
+        if count <= _MOST_SEARCHED:
+            for index in range(count):
+                if self.members[index].name == name:
+                    return index
+            return UNSET
         if self._positions is None:
             self._positions = {member.name: index for index, member in enumerate(self.members)}
         position = self._positions.get(name)
