@@ -39,7 +39,14 @@ def _bind_like_glslang(cx: Checker) -> None:
             resources.append(
                 Resource(variable, letter if cx.options.hlsl_iomap else _kind(variable, letter))
             )
+    unbound = [resource.variable for resource in resources if resource.variable.binding == UNSET]
     bind_in_order(cx.module, resources, cx.options)
+    if not cx.options.auto_bindings:
+        for variable in unbound:
+            variable.binding = 0
+            if len(resources) > 1:
+                text = f"'{variable.name}' has no register and is not mapped, so it gets binding 0"
+                cx.report.warning(variable.at, text, "unbound-resource")
 
 
 def _kind(variable: Global, letter: str) -> str:

@@ -1,5 +1,5 @@
 // glslang packs loose constants by std140, needs no semantics, and has constructors for structs.
-// options: dialect="glslang"
+// options: dialect="glslang", auto_bindings=True
 // check-any: OpMemberDecorate %_Global 1 Offset 16
 // check-any: OpMemberDecorate %Packed 1 Offset 4
 // check-any: OpDecorate %uv Location 0

@@ -1,5 +1,5 @@
 // Once a global struct holds resources, DXC gives each element of every array a binding.
-// options: dialect="dxc"
+// options: dialect="dxc", stage="fragment"
 // check-any: OpDecorate %layers_1_ Binding 1
 // check-any: OpDecorate %material_image Binding 3
 // check-any: OpDecorate %material_smooth Binding 4
