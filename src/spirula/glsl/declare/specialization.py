@@ -9,7 +9,7 @@ from spirula.glsl.context import GlslContext
 from spirula.ir.module import Module
 from spirula.ir.specialization import default_of
 from spirula.ir.traversal import blocks_of
-from spirula.ir.types import SCALAR
+from spirula.ir.types import SCALAR, Array, Type
 from spirula.ir.values import Constant, SpecConstant, SpecOperation, Value
 
 
@@ -57,8 +57,15 @@ def _depends_on(args: list[Value], constant: SpecConstant, seen: set[Value]) -> 
     for arg in args:
         if arg is constant:
             return True
-        if isinstance(arg, SpecOperation) and arg not in seen:
+        if arg not in seen:
             seen.add(arg)
-            if _depends_on(arg.args, constant, seen):
+            sources = arg.args if isinstance(arg, SpecOperation) else _lengths(arg.type.element)
+            if _depends_on(sources, constant, seen):
                 return True
     return False
+
+
+def _lengths(type_: Type) -> list[Value]:
+    if not isinstance(type_, Array):
+        return []
+    return _lengths(type_.element) + ([] if type_.length is None else [type_.length])
