@@ -48,7 +48,10 @@ class Headers:
         name = name.replace("\\", "/")
         callback = self._options.include_callback
         if callback is not None:
-            answer = callback(name, includers[0], is_angled)
+            try:
+                answer = callback(name, includers[0], is_angled)
+            except Exception as error:
+                self._report.fatal(at, f"cannot include '{name}': {error}")
             if answer is None:
                 return None
             return self._header(answer[0], answer[1], at)
