@@ -74,7 +74,7 @@ def preprocesses():
 
     def run(data):
         def include(name, includer, is_system):
-            return name, data[len(data) // 2 :]
+            return name, data[len(data) // 2 :] if includer == "a" else b""
 
         options = Options(language=["glsl", "hlsl"][data[0] & 1], include_callback=include)
         try:

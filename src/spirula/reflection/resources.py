@@ -1,13 +1,13 @@
 """Describes a variable that a descriptor or a push constant backs."""
 
 from spirula.ir import codes
-from spirula.reflection.datatypes import DataType, Struct, extent
+from spirula.reflection.datatypes import Array, DataType, Opaque, Struct, extent
 from spirula.reflection.index import ModuleIndex, number
 from spirula.reflection.model import PUSH_CONSTANT, Resource
 from spirula.reflection.sourcefacts import SourceFacts
 from spirula.reflection.typereader import ARRAYS, TypeReader, is_storage
 from spirula.spirv import grammar
-from spirula.spirv.reader import Instruction
+from spirula.spirv.reader import Instruction, InvalidSpirvError
 
 _KIND_OF_STORAGE = {
     codes.STORAGE_UNIFORM: "uniform_buffer",
@@ -47,6 +47,11 @@ def describe_resource(
         kind = "storage_buffer"
     else:
         kind = _KIND_OF_STORAGE.get(storage) or _KIND_OF_HANDLE.get(held.opcode, type_.name.lower())
+
+    if not isinstance(type_, Opaque) and not _is_plain_data(type_):
+        if storage != codes.STORAGE_UNIFORM_CONSTANT:
+            raise InvalidSpirvError("damaged SPIR-V: a buffer holds something that has no size")
+        type_ = Opaque(type_.name)
 
     decorations = index.decorations[variable.result]
     block_name = type_.name if isinstance(type_, Struct) else None
@@ -88,6 +93,14 @@ def _one_descriptor(
     element, count = _one_descriptor(index, types, index.definition(held.words[0]))
     length = types.length(held)
     return element, None if count is None or length is None else count * length
+
+
+def _is_plain_data(type_: DataType) -> bool:
+    if isinstance(type_, Struct):
+        return all(_is_plain_data(member.type) for member in type_.members)
+    if isinstance(type_, Array):
+        return _is_plain_data(type_.element)
+    return not isinstance(type_, Opaque)
 
 
 def _image_kind(image: Instruction, is_combined: bool) -> str:
