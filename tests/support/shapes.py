@@ -182,7 +182,7 @@ def long_name(language, length):
 def functions(language, count):
     """Ordinary code: vector arithmetic, a loop and a branch in each function."""
     vector = {"glsl": "vec3", "hlsl": "float3", "wgsl": "vec3f"}[language]
-    head = _pick(language, "float f#N(float a)", "fn f#N(a: f32) -> f32")
+    head = _pick(language, "float shade#N(float a)", "fn shade#N(a: f32) -> f32")
     body = f"""{{
         {_pick(language, vector, "var")} v = normalize({vector}(a, a * #N.5, 1.0));
         for ({_pick(language, "int", "var")} i = 0; i < data[#N]; i++) {{
@@ -191,7 +191,7 @@ def functions(language, count):
         }}
         return clamp(length(v.xy) - v.z, 0.0, 9.0);
     }}"""
-    call = _pick(language, "x += int(f#N(float(x)));", "x += i32(f#N(f32(x)));")
+    call = _pick(language, "x += int(shade#N(float(x)));", "x += i32(shade#N(f32(x)));")
     return shader(language, _each(call, range(count)), _each(head + body, range(count)))
 
 

@@ -84,7 +84,9 @@ class ModuleIndex:
         if function not in self._mentions:
             ids: set[int] = set()
             for instruction in self._bodies[function]:
-                ids.update(self.binary.ids(instruction))
+                # Only decoding tells an id from a literal, but most instructions can be ruled out.
+                if not self._wanted.isdisjoint(instruction.words):
+                    ids.update(self.binary.ids(instruction))
             self._mentions[function] = ids & self._wanted
         return self._mentions[function]
 
