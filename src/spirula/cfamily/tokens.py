@@ -174,6 +174,9 @@ def spell(token: i64, symbols: list[Symbol]) -> str:
     return str(payload_of(token)) if kind == SMALL_INTEGER else SPELLINGS[kind]
 
 
+_FILLING: Final = vec[i64]([0] * 32)
+
+
 @final
 class TokenBuffer:
     """A stack of tokens. Lowering `size` drops the top ones."""
@@ -190,4 +193,5 @@ class TokenBuffer:
         self.size = size + 1
 
     def _grow(self) -> None:
-        self.items = extend(self.items, vec[i64]([0] * (self.size + 32)))
+        """What lies past `size` never matters, so a copy will do as filling."""
+        self.items = extend(self.items, self.items if self.size else _FILLING)

@@ -14,7 +14,7 @@ from spirula.ir import codes, ops
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.builder import Builder, storage_of
 from spirula.ir.types import MATRIX, REFERENCE, SCALAR, VECTOR, Struct, Type, vector
-from spirula.ir.values import Constant, Value
+from spirula.ir.values import Constant, Instruction, Value
 
 NO_SWIZZLE: Final = -1
 
@@ -152,7 +152,14 @@ def at_pointer(pointer: Value, qualifiers: i64 = 0) -> MemoryPlace:
 def rvalue(build: Builder, value: Value) -> Value:
     if isinstance(value, MemoryPlace):
         return value.load(build)
+    if is_plain(value):
+        return value
     return value.load(build) if isinstance(value, Place) else value
+
+
+def is_plain(value: Value) -> bool:
+    """A quick way to tell most values from places: asking about a class with subclasses is slow."""
+    return type(value) is Instruction or isinstance(value, Constant)
 
 
 def spilled(build: Builder, value: Value, qualifiers: i64 = 0) -> MemoryPlace:

@@ -284,7 +284,10 @@ class Builder:
         if value.type.shape == type_.shape:
             return value
         part = self.splat(value, type_.element)
-        return self.op(ops.CONSTRUCT, with_scalar(type_, value.type.scalar), [part] * type_.count)
+        whole = with_scalar(type_, value.type.scalar)
+        if isinstance(part, Constant):
+            return Constant(whole, 0, [part] * type_.count)
+        return self.op(ops.CONSTRUCT, whole, [part] * type_.count)
 
     def extract(self, value: Value, index: i64) -> Value:
         if value.known != AT_RUN_TIME:

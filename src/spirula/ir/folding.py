@@ -74,11 +74,15 @@ def fold(op: Op, type_: Type, args: list[Constant], literal: i64 = 0) -> Constan
 
 
 def fold_scalars(op: Op, a: Constant, b: Constant) -> Constant | None:
-    """The commonest case of `fold`, with none of its lists: sizes and offsets in integers."""
+    """The commonest case of `fold`, with none of its lists: arithmetic, which cannot fail."""
     x, y = a.number, b.number
-    if op.fold is None or not isinstance(x, int) or not isinstance(y, int):
-        return None
-    return Constant(a.type, coerce(op.fold(x, y), a.type))
+    if op is ops.MULTIPLY:
+        return Constant(a.type, coerce(x * y, a.type))
+    if op is ops.DIVIDE:
+        return Constant(a.type, coerce(scalars.divide(x, y), a.type))
+    if op is ops.ADD or op is ops.SUBTRACT:
+        return Constant(a.type, coerce(x + y if op is ops.ADD else x - y, a.type))
+    return None
 
 
 def _composite(op: Op, type_: Type, args: list[Constant], literal: i64) -> Constant | None:
@@ -90,7 +94,7 @@ def _composite(op: Op, type_: Type, args: list[Constant], literal: i64) -> Const
         whole = args[1]
         parts = [args[0] if i == literal else whole.part(i) for i in range(type_.count)]
         return Constant(type_, 0, parts)
-    if type_.kind != VECTOR:
+    if type_.kind != VECTOR or (op is ops.CONSTRUCT and _are_scalars(args)):
         return Constant(type_, 0, args)
     components: list[Constant] = []
     for arg in args:
@@ -101,6 +105,13 @@ def _composite(op: Op, type_: Type, args: list[Constant], literal: i64) -> Const
     if op is ops.SHUFFLE:
         components = [components[literal >> 4 * index & 15] for index in range(type_.count)]
     return Constant(type_, 0, components)
+
+
+def _are_scalars(values: list[Constant]) -> bool:
+    for value in values:
+        if value.type.kind != SCALAR:
+            return False
+    return True
 
 
 def _componentwise(op: Op, type_: Type, args: list[Constant]) -> Constant:
@@ -114,6 +125,8 @@ def _componentwise(op: Op, type_: Type, args: list[Constant]) -> Constant:
     try:
         if function is None:
             number = _BY_WIDTH[op](args[0].type, *[arg.number for arg in args])
+        elif len(args) == 1:
+            number = function(args[0].number)
         elif len(args) == 2:
             number = function(args[0].number, args[1].number)
         else:
