@@ -147,4 +147,4 @@ def test_options_define_and_undefine():
 
 
 def test_text_keeps_lines():
-    assert run("a\n#define X y\n\n  X b\n#pragma  keep\nc")[0] == "a\n\n\ny b\n#pragma keep\nc\n"
+    assert run("a\n#define X y\n\n  X b\n#pragma  keep\nc")[0] == "a\n\n\n  y b\n#pragma keep\nc\n"

@@ -4,7 +4,7 @@ import pytest
 
 from spirula.source import limits
 from spirula.source.diagnostics import CompileError
-from spirula.source.files import SourceMap
+from spirula.source.files import LineCursor, SourceMap
 from spirula.source.report import AbandonedError, Report
 
 
@@ -83,8 +83,10 @@ def test_line_directives_renumber_what_follows(report):
     file = report.sources.add_file("a", "one\ntwo\nthree\nfour\n")
     file.renumber(file.data.index(b"two"), 40, "b")
     file.renumber(file.data.index(b"four"), 7)
-    lines = [report.sources.line_of(at(file, word)) for word in ("one", "three", "four")]
-    assert lines == [("a", 1), ("b", 41), ("b", 7)]
+    cursor = LineCursor(report.sources)
+    words = ["one", "three", "ree", "four"]
+    lines = [(cursor.seek(at(file, word)), cursor.path, cursor.line) for word in words]
+    assert lines == [(True, "a", 1), (True, "b", 41), (False, "b", 41), (True, "b", 7)]
 
 
 def test_near_misses_are_suggested(report):

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.strings import StringWriter
 from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.literals import quote
 from spirula.cfamily.preprocessor import Preprocessed
-from spirula.source.files import Location, SourceMap
+from spirula.source.files import LineCursor, SourceMap
 
 _LONGEST_GAP: Final = 1000
+_DEEPEST_INDENT: Final = 80
 
 
 def preprocessed_text(preprocessed: Preprocessed, sources: SourceMap) -> str:
     """Each token stays on its line: gaps are filled with line breaks, or bridged by `#line`."""
     writer = _Writer(sources)
     directives = preprocessed.directives
-    written = 0
+    places = preprocessed.places
+    tokens = preprocessed.tokens
+    written: i64 = 0
     previous: i64 = tk.END
-    for index, token in enumerate(preprocessed.tokens):
-        while written < len(directives) and preprocessed.places[written] <= index:
+    for index in range(len(tokens)):
+        while written < len(directives) and i64(places[written]) <= index:
             directive = directives[written]
             writer.directive(directive.at, " ".join([f"#{directive.name}", *directive.words]))
             written += 1
+        token = tokens[index]
         if tk.kind_of(token) == tk.END:
             break
         is_spaced = token & tk.SPACED != 0 or _would_join(previous, token)
@@ -36,60 +41,56 @@ def preprocessed_text(preprocessed: Preprocessed, sources: SourceMap) -> str:
 @final
 class _Writer:
     def __init__(self, sources: SourceMap) -> None:
-        self._sources = sources
-        self._parts: list[str] = []
+        self._source = LineCursor(sources)
+        self._text = StringWriter()
         self._path = sources.files[0].path
-        self._line = 1
+        self._line: i64 = 1
         self._is_blank = True
-        # The positions of the source line that is being written.
-        self._start: i64 = 0
-        self._end: i64 = 0
 
     def word(self, at: i64, text: str, is_spaced: bool) -> None:
-        if at < self._start or at > self._end:
-            where = self._sources.locate(at)
-            # A macro's call may span lines, and its tokens then come in any order.
-            if where.path != self._path or where.line > self._line or self._is_blank:
-                self._move_to(at, where)
-        if self._is_blank:
-            self._parts.append(" " * min(max(at - self._start, 0), 80) if at <= self._end else "")
+        source = self._source
+        # A macro's call may span lines, and its tokens then come in any order.
+        has_moved = source.seek(at) and (source.line > self._line or source.path != self._path)
+        if has_moved or self._is_blank:
+            self._catch_up()
+            for _ in range(min(source.at - source.start, _DEEPEST_INDENT)):
+                self._text.append(ord(" "))
         elif is_spaced:
-            self._parts.append(" ")
-        self._parts.append(text)
+            self._text.append(ord(" "))
+        self._text.write(text)
         self._is_blank = False
 
     def directive(self, at: i64, text: str) -> None:
-        self._break_line()
-        self._move_to(at, self._sources.locate(at))
-        self._parts.append(text)
+        self._source.seek(at)
+        self._catch_up()
+        self._text.write(text)
         self._is_blank = False
         self._break_line()
 
     def finish(self) -> str:
         self._break_line()
-        return "".join(self._parts)
+        return self._text.getvalue()
 
     def _break_line(self) -> None:
         if not self._is_blank:
-            self._parts.append("\n")
+            self._text.append(ord("\n"))
             self._line += 1
             self._is_blank = True
 
-    def _move_to(self, at: i64, where: Location) -> None:
+    def _catch_up(self) -> None:
+        """Start the output's line for the source's."""
         self._break_line()
-        gap = where.line - self._line
-        if where.path != self._path:
-            self._parts.append(f"#line {where.line} {quote(where.path)}\n")
-        elif 0 <= gap <= _LONGEST_GAP or not self._parts:
-            self._parts.append("\n" * gap)
+        source = self._source
+        gap = source.line - self._line
+        if source.path != self._path:
+            self._text.write(f"#line {source.line} {quote(source.path)}\n")
+        elif (gap >= 0 and gap <= _LONGEST_GAP) or len(self._text) == 0:
+            for _ in range(gap):
+                self._text.append(ord("\n"))
         else:
-            self._parts.append(f"#line {where.line}\n")
-        self._path = where.path
-        self._line = where.line
-        file = where.file
-        offset = self._sources.outermost(at) - file.base
-        self._start = file.base + file.data.rfind(b"\n", 0, offset) + 1
-        self._end = file.base + file.data.find(b"\n", offset)
+            self._text.write(f"#line {source.line}\n")
+        self._path = source.path
+        self._line = source.line
 
 
 def _would_join(left: i64, right: i64) -> bool:

@@ -33,6 +33,31 @@ def normalize(source: str | bytes) -> bytes:
     return text.encode("utf-8", "replace")
 
 
+_NO_LINES: Final = vec[i64]()
+
+
+def _line_starts(data: bytes) -> vec[i64]:
+    starts = vec[i64]()
+    start: i64 = 0
+    for text in data.split(b"\n"):
+        starts = append(starts, start)
+        start += len(text) + 1
+    return starts
+
+
+def _last_not_after(table: vec[i64], width: i64, number: i64) -> i64:
+    """In a table of rows that is sorted by their first words, the index of such a row."""
+    low: i64 = 0
+    high: i64 = len(table) // width
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if table[middle * width] <= number:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
 @final
 class SourceFile:
     """One reading of a file. The byte `data[i]` has position `base + i`."""
@@ -42,7 +67,7 @@ class SourceFile:
         self.data = data
         self.size: i64 = len(data) - len(END_OF_TEXT)
         self.base = base
-        self._line_starts: list[int] = []
+        self._line_starts = _NO_LINES
         self._renumberings: list[tuple[int, int, str]] = []
 
     def renumber(self, offset: i64, line: int, path: str | None = None) -> None:
@@ -50,15 +75,12 @@ class SourceFile:
         physical = self.physical_line(offset)
         self._renumberings.append((physical, line, path or self.presumed(physical)[0]))
 
-    def physical_line(self, offset: i64) -> int:
-        if not self._line_starts:
-            start = 0
-            for text in self.data.split(b"\n"):
-                self._line_starts.append(start)
-                start += len(text) + 1
-        return bisect_right(self._line_starts, offset)
+    def physical_line(self, offset: i64) -> i64:
+        if len(self._line_starts) == 0:
+            self._line_starts = _line_starts(self.data)
+        return _last_not_after(self._line_starts, 1, offset) + 1
 
-    def line_start(self, physical: int) -> int:
+    def line_start(self, physical: i64) -> i64:
         return self._line_starts[physical - 1]
 
     def presumed(self, physical: int) -> tuple[str, int]:
@@ -124,15 +146,7 @@ class SourceMap:
         self._end += size
 
     def _range_of(self, at: i64) -> i64:
-        low: i64 = 0
-        high: i64 = len(self._ranges) // 3
-        while high - low > 1:
-            middle = (low + high) // 2
-            if self._ranges[middle * 3] <= at:
-                low = middle
-            else:
-                high = middle
-        return low * 3
+        return 3 * _last_not_after(self._ranges, 3, at)
 
     def is_expansion(self, at: i64) -> bool:
         return at != NOWHERE and self._ranges[self._range_of(at) + 1] >= 0
@@ -147,11 +161,9 @@ class SourceMap:
             at = self.parent(at)
         return at
 
-    def line_of(self, at: i64) -> tuple[str, int]:
-        """The path and line of `locate`, at less cost."""
-        at = self.outermost(at)
-        file = self.files[-1 - self._ranges[self._range_of(at) + 1]]
-        return file.presumed(file.physical_line(at - file.base))
+    def file_at(self, at: i64) -> SourceFile:
+        """For a position that is in no expansion."""
+        return self.files[-1 - self._ranges[self._range_of(at) + 1]]
 
     def spelling(self, at: i64) -> Location:
         """Where the token at `at` is written: for a macro's token, in the macro's definition."""
@@ -175,3 +187,33 @@ class SourceMap:
             at = self.parent(at)
         path.reverse()
         return path
+
+
+@final
+class LineCursor:
+    """The line of one position after another, for asking about every token or instruction."""
+
+    def __init__(self, sources: SourceMap) -> None:
+        self._sources = sources
+        self.file = sources.files[0]
+        self.path = ""
+        self.line: i64 = 0
+        self.start: i64 = NOWHERE
+        """The position of the line's first byte."""
+        self.end: i64 = NOWHERE
+        self.at: i64 = NOWHERE
+        """Where in the line the last position is, or the macro's use that made it."""
+
+    def seek(self, at: i64) -> bool:
+        """Whether the position is on another line than the last."""
+        if at < self.start or at >= self.end:
+            at = self._sources.outermost(at)
+        self.at = at
+        if at >= self.start and at < self.end:
+            return False
+        file = self.file = self._sources.file_at(at)
+        physical = file.physical_line(min(at - file.base, file.size))
+        self.path, self.line = file.presumed(physical)
+        self.start = file.base + file.line_start(physical)
+        self.end = file.base + file.line_start(physical + 1)
+        return True

@@ -6,7 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spirula.front.places import MemoryPlace, Place, SwizzlePlace
+from spirula.front.places import MemoryPlace, Place, SwizzlePlace, is_plain
 from spirula.glsl.context import GlslContext
 from spirula.ir import codes, ops
 from spirula.ir.annotations import PATCH, READ_ONLY, WRITE_ONLY
@@ -34,7 +34,7 @@ _WHY_READ_ONLY: Final = {
 
 def read(cx: GlslContext, value: Value, at: i64, is_update: bool = False) -> Value:
     """The value in a place. Any other value stays as it is."""
-    if not isinstance(value, Place):
+    if is_plain(value) or not isinstance(value, Place):
         return value
     traits = value.type.traits
     if value.qualifiers & WRITE_ONLY and not traits & HAS_OPAQUE:

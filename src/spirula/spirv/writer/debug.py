@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from spirula.ir import codes
 from spirula.source import limits
+from spirula.source.files import NOWHERE, LineCursor
 from spirula.spirv.writer.emitter import Emitter
 from spirula.spirv.writer.sections import Sections
 from spirula.spirv.writer.words import write2, write3, write_text
@@ -40,12 +41,7 @@ def pieces(text: str) -> list[str]:
     return [text[start : start + size] for start in range(0, len(text) or 1, size)]
 
 
-def mark_line(w: Emitter, at: i64) -> None:
-    if at == 0:
-        return
-    path, line = w.out.report.sources.line_of(at)
-    file = w.out.string(path)
-    number: i64 = line & 0xFFFF_FFFF
-    if w.line != file << 32 | number:
-        w.line = file << 32 | number
-        write3(w.code, codes.OP_LINE, file, number, 0)
+def mark_line(w: Emitter, lines: LineCursor, at: i64) -> None:
+    if at != NOWHERE and (lines.seek(at) or not w.has_line):
+        w.has_line = True
+        write3(w.code, codes.OP_LINE, w.out.string(lines.path), lines.line, 0)

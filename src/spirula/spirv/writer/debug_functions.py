@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -22,6 +22,8 @@ from spirula.spirv.writer.debug_records import (
 from spirula.spirv.writer.declarations import Declarations
 from spirula.spirv.writer.functions import FunctionWriter
 from spirula.spirv.writer.words import write
+
+_NO_VARIABLES: Final[list[Local]] = []
 
 
 @final
@@ -61,7 +63,7 @@ class DebuggingWriter(FunctionWriter):
         outer = self._scope
         for instruction in block:
             self.out.at = instruction.at
-            variables = self._declared_at.get(instruction, [])
+            variables = self._declared_at.get(instruction, _NO_VARIABLES)
             if variables and self._scope == outer and block is not self.function.body:
                 self._scope = self._records.lexical_block(variables[0].at, outer)
             self._mark(instruction.at)
@@ -77,7 +79,7 @@ class DebuggingWriter(FunctionWriter):
             self._marked_label, self._marked_scope, self._marked_place = self.label, self._scope, []
             self._write(SCOPE, [self._scope])
         place = self._records.place(at)
-        if at != NOWHERE and place != self._marked_place:
+        if at != NOWHERE and place is not self._marked_place:
             self._marked_place = place
             source, line, column = place
             self._write(LINE, [source, line, line, column, column])

@@ -24,7 +24,7 @@ from spirula.ir.types import (
     Type,
 )
 from spirula.ir.values import Constant, Function, Global, Named
-from spirula.source.files import NOWHERE
+from spirula.source.files import NOWHERE, LineCursor
 from spirula.spirv.writer.debug import pieces
 from spirula.spirv.writer.declarations import Declarations
 from spirula.spirv.writer.words import write
@@ -80,6 +80,8 @@ class DebugRecords:
         self._set = out.instruction_set("NonSemantic.Shader.DebugInfo.100")
         self._void = declared.logical(VOID)
         self._files = {file.path: file for file in reversed(out.report.sources.files)}
+        self._lines = LineCursor(out.report.sources)
+        self._place: list[int] = []
         self._sources: dict[str, int] = {}
         self._types: dict[Type, int] = {}
         self._functions: dict[Function, int] = {}
@@ -102,13 +104,14 @@ class DebugRecords:
         """The source, the line and the column."""
         if at == NOWHERE:
             return [self._main_source, self._zero, self._zero]
-        sources = self._out.report.sources
-        path, line = sources.line_of(at)
-        if self._out.options.debug_source and path in self._files:
-            # A debugger shows the text that is embedded, whatever `#line` says of it.
-            file = sources.locate(at).file
-            path, line = file.path, file.physical_line(sources.outermost(at) - file.base)
-        return [self._source(path), self.number(line), self._zero]
+        lines = self._lines
+        if lines.seek(at):
+            path, line = lines.path, lines.line
+            if self._out.options.debug_source and path in self._files:
+                # A debugger shows the text that is embedded, whatever `#line` says of it.
+                path, line = lines.file.path, lines.file.physical_line(lines.at - lines.file.base)
+            self._place = [self._source(path), self.number(line), self._zero]
+        return self._place
 
     def function(self, function: Function) -> i64:
         id_ = self._functions.get(function)

@@ -49,8 +49,8 @@ class Emitter:
         self.repeat_to: Join | None = None
         self.breaks_loop = False
         self.open_continuings: i64 = 0
-        self.line: i64 = 0
-        """The file and line that the current block was last said to be at."""
+        self.has_line = False
+        """Whether the current block has been given a line of the source."""
         self._glsl: i64 = 0
 
     def block(self, block: Block) -> None:
@@ -155,4 +155,4 @@ class Emitter:
     def open_block(self, label: i64) -> None:
         write1(self.code, codes.OP_LABEL, label)
         self.label = label
-        self.line = 0
+        self.has_line = False

@@ -21,6 +21,7 @@ from spirula.ir.types import (
 )
 from spirula.ir.values import USES_NON_UNIFORM, Block, Function, Instruction, Local, Parameter
 from spirula.source import limits
+from spirula.source.files import LineCursor
 from spirula.spirv.writer import decorations
 from spirula.spirv.writer.control import write_control, write_return
 from spirula.spirv.writer.debug import mark_line
@@ -36,7 +37,7 @@ class FunctionWriter(Emitter):
     def __init__(self, declared: Declarations) -> None:
         super().__init__(declared)
         out = declared.out
-        self._marks_lines = out.options.debug == "lines"
+        self._lines = LineCursor(out.report.sources) if out.options.debug == "lines" else None
         self._tracks_non_uniform = out.module.traits & USES_NON_UNIFORM != 0
 
     def write_pending(self) -> None:
@@ -65,7 +66,7 @@ class FunctionWriter(Emitter):
             self._parameter(parameter)
         self.function = function
         self.local_count = 0
-        self.line = 0
+        self.has_line = False
         self.label = out.new_id()
         write1(stream, codes.OP_LABEL, self.label)
         self.begin_body(function)
@@ -106,8 +107,8 @@ class FunctionWriter(Emitter):
         out = self.out
         for instruction in block:
             out.at = instruction.at
-            if self._marks_lines:
-                mark_line(self, instruction.at)
+            if self._lines is not None:
+                mark_line(self, self._lines, instruction.at)
             self.instruction(instruction)
             if self.label == 0:
                 return
