@@ -15,11 +15,10 @@ from spirula.ir import codes
 from spirula.ir.ops import Op
 from spirula.ir.types import MATRIX, SCALAR, Type
 from spirula.ir.values import Block, Constant, Instruction, Local, Phi, SpecConstant, Value
+from spirula.passes.rewrite.available import Available
 
 _HASH_MASK: Final = (1 << 40) - 1
 _HASH_FACTOR: Final = 1_000_003
-_MOST_REMEMBERED: Final = 4096
-"""A larger table would leave the processor's cache, for values too far back to be worth keeping."""
 
 
 @final
@@ -29,9 +28,7 @@ class Emitter:
         self.locals: list[Local] = []
         self.at: i64 = 0
         self.serial = first_serial
-        self._available: dict[int, Instruction] = {}
-        """By hash, the instructions that dominate the end of `block`."""
-        self._hashes: list[int] = []
+        self.available = Available()
 
     def next_serial(self) -> i64:
         self.serial += 1
@@ -56,7 +53,7 @@ class Emitter:
         hash_ = (op.index + (literal << 10) + (type_.index << 30) + flags) & _HASH_MASK
         for arg in args:
             hash_ = mix(hash_, arg)
-        known = self._available.get(hash_)
+        known = self.available.recall(hash_)
         if (
             known is not None
             and known.op is op
@@ -67,7 +64,7 @@ class Emitter:
         ):
             return known
         instruction = self.emit(op, type_, args, literal, flags)
-        self.remember(hash_, instruction)
+        self.available.remember(hash_, instruction)
         return instruction
 
     def phi(self, type_: Type) -> Phi:
@@ -80,23 +77,6 @@ class Emitter:
         variable.mark = -self.next_serial()  # It is there from the function's start.
         self.locals.append(variable)
         return variable
-
-    def recall(self, hash_: i64) -> Instruction | None:
-        return self._available.get(hash_)
-
-    def remember(self, hash_: i64, instruction: Instruction) -> None:
-        if len(self._available) >= _MOST_REMEMBERED:
-            self._available.clear()
-        self._available[hash_] = instruction
-        self._hashes.append(hash_)
-
-    def remembered(self) -> i64:
-        return len(self._hashes)
-
-    def forget_since(self, remembered: i64) -> None:
-        hashes = self._hashes
-        while len(hashes) > remembered:
-            self._available.pop(hashes.pop(), None)
 
 
 def mix(hash_: i64, value: Value) -> i64:

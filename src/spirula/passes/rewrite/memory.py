@@ -84,7 +84,7 @@ class Memory:
         if _is_constant(pointer):
             return self._load_constant(pointer, type_, flags)
         hash_ = mix(0, pointer)
-        known = emit.recall(hash_)
+        known = emit.available.recall(hash_)
         if known is not None and known.args[0] is pointer and self._still_holds(known):
             if known.op is ops.STORE:
                 return known.args[1]
@@ -96,7 +96,7 @@ class Memory:
         else:
             self._read[piece] = emit.serial
         load = emit.emit(ops.LOAD, type_, [pointer], 0, flags)
-        emit.remember(hash_, load)
+        emit.available.remember(hash_, load)
         return load
 
     def _load_constant(self, pointer: Value, type_: Type, flags: i64) -> Value:
@@ -119,7 +119,7 @@ class Memory:
             self._written[piece] = emit.serial
         store = emit.emit(ops.STORE, VOID, [pointer, value])
         if piece is not None:
-            emit.remember(mix(0, pointer), store)
+            emit.available.remember(mix(0, pointer), store)
             overwritten = self._stores.get(pointer)
             if overwritten is not None and overwritten.mark > self._read.get(piece, 0):
                 overwritten.op = ops.COPY  # With no effect and no use, it goes as dead code.

@@ -125,7 +125,7 @@ class Slots:
         """Go on in another block, until `leave`."""
         emit = self._emit
         start = emit.next_serial()
-        scope = Scope(start, self._scope, len(self._journal), emit.remembered(), emit.block)
+        scope = Scope(start, self._scope, len(self._journal), emit.available.count, emit.block)
         self._scope = start
         emit.block = block
         self._memory.keep_stores()
@@ -140,7 +140,7 @@ class Slots:
             change.slot.journaled_in = change.journaled_in
         self._scope = scope.outer
         self._emit.block = scope.block
-        self._emit.forget_since(scope.remembered)
+        self._emit.available.forget_since(scope.remembered)
         self._memory.keep_stores()
 
     def changes_since(self, scope: Scope, frame: i64, position: i64) -> list[Change]:
