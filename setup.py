@@ -44,10 +44,22 @@ LEFT_AS_PYTHON = [
 HOT = re.compile(
     r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads)|spirv/writer/(?!debug)"
     r"|cfamily/(lexer|tokens|macros|reader|.*parser|tree|lowering)|glsl/(parser|check/)|wgsl/syntax/"
-    r"|hlsl/(syntax/|expressions|operators|calls|access|lookup|variables|bodies)"
+    r"|hlsl/(syntax/|expressions|operators|calls|access|lookup|variables|bodies|conversions|context)"
+    r"|hlsl/(signatures|checker|places|intrinsics/calling)|ir/(types|folding|scalars)"
+    r"|wgsl/check/(expressions|access|names|statements)|passes/rewrite/(walker|emitter|available)"
 )
 FILES_IN_A_UNIT = 10
-LINUX_FLAGS = ["-fno-semantic-interposition", "-fno-plt"]
+# Direct calls, within the library and into Python; and error paths kept apart from the rest.
+LINUX_FLAGS = ["-fvisibility=hidden", "-fno-plt", "-freorder-blocks-and-partition"]
+# Half of what mypyc writes handles errors. Told that it is cold, the compiler moves it out of the
+# processor's caches, and spends less time on it.
+COLD_CALLS = """\
+#ifdef __GNUC__
+#define COLD(name) extern __typeof__(name) name __attribute__((cold));
+#include "__native_spirula.h"
+COLD(CPy_AddTraceback) COLD(CPy_TypeErrorTraceback) COLD(CPy_AttributeError) COLD(CPy_TypeError)
+#endif
+"""
 
 
 def compiled_modules():
@@ -94,7 +106,8 @@ def bundled(sources):
         for start in range(0, len(paths), FILES_IN_A_UNIT):
             bundle = paths[0].with_name(f"{kind}_{start}.c")
             members = paths[start : start + FILES_IN_A_UNIT]
-            bundle.write_text("".join(f'#include "{path.name}"\n' for path in members))
+            includes = "".join(f'#include "{path.name}"\n' for path in members)
+            bundle.write_text(COLD_CALLS + includes)
             bundles.append(str(bundle))
     return bundles + others
 
@@ -137,7 +150,6 @@ def extensions():
     library.depends += library.sources
     library.sources = bundled(library.sources)
     if sys.platform == "linux":
-        # Direct calls, within the library and into Python.
         for module in modules:
             module.extra_compile_args = [*module.extra_compile_args, *LINUX_FLAGS]
     return modules

@@ -74,3 +74,9 @@ def test_a_drop_in_imports_only_what_it_needs(folder, monkeypatch):
     assert (folder / "a.spv").exists()
     unwanted = {"argparse", "dataclasses", "json", "numpy", "spirula.hlsl", "spirula.wgsl"}
     assert not loaded & unwanted
+
+
+def test_a_keyword_outranks_the_stage_pragma_which_outranks_the_name():
+    source = "#version 450\n#pragma shader_stage(compute)\nvoid main() {}\n"
+    assert "GLCompute" in spirula.compile(source, path="a.vert").disassemble()
+    assert "Fragment" in spirula.compile(source, path="a.vert", stage="fragment").disassemble()

@@ -42,8 +42,9 @@ def options_for(source: str | bytes, path: str, keywords: dict[str, object]) -> 
     if options.language is not None and options.stage is not None:
         return options
     language = options.language or language_of_path(path) or _language_of_text(source, path)
-    # WGSL and DXC's libraries name their own stages, and may hold several.
-    names_its_stages = language == WGSL or options.dialect == "dxc"
+    # WGSL and DXC's libraries name their own stages. So may GLSL, whose pragma outranks its name.
+    has_pragma = language == GLSL and options.dialect != "glslang"
+    names_its_stages = has_pragma or language == WGSL or options.dialect == "dxc"
     stage = options.stage or (None if names_its_stages else stage_of_path(path))
     if language == options.language and stage == options.stage:
         return options

@@ -3,14 +3,9 @@
 import os
 import stat
 from _thread import get_ident
-from typing import Final
 
 from spirula.source.diagnostics import ERROR, CompileError, Diagnostic
-from spirula.source.limits import SOURCE_BYTES
-
-# File objects cost several system calls each, which is much beside a small shader's compile.
-_BINARY: Final[int] = getattr(os, "O_BINARY", 0)
-_CHUNK_BYTES: Final = 1 << 16
+from spirula.source.reading import BINARY, read_source
 
 
 def refusal(path: str, message: str) -> CompileError:
@@ -19,18 +14,8 @@ def refusal(path: str, message: str) -> CompileError:
 
 
 def read_file(path: str) -> bytes:
-    """A file's bytes, or enough of them to pass the limit on sources."""
     try:
-        descriptor = os.open(path, os.O_RDONLY | _BINARY)
-        try:
-            chunks: list[bytes] = []
-            size = 0
-            while size <= SOURCE_BYTES and (chunk := os.read(descriptor, _CHUNK_BYTES + size)):
-                chunks.append(chunk)
-                size += len(chunk)
-            return b"".join(chunks)
-        finally:
-            os.close(descriptor)
+        return read_source(path)
     except OSError as error:
         raise refusal(path, f"cannot read the file: {error.strerror}") from None
 
@@ -70,7 +55,7 @@ def replace_file(path: str, data: bytes, draft: str = "") -> None:
 
 
 def _write(path: str, data: bytes) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | _BINARY, 0o666)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | BINARY, 0o666)
     try:
         while data:
             data = data[os.write(descriptor, data) :]

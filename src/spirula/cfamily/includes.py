@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import os
-from stat import S_ISREG
-from typing import Final, final
+from typing import final
 
 from mypy_extensions import i64
 
 from spirula.options.record import Options
 from spirula.source import limits
 from spirula.source.files import END_OF_TEXT, normalize
+from spirula.source.reading import WITHOUT_WAITING, read_source
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol
-
-_FOR_READING: Final[int] = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 
 @final
@@ -90,23 +88,15 @@ class Headers:
         return header
 
     def _read(self, path: str, at: i64) -> bytes | None:
-        """`None` for anything but a regular file. A file object would double the cost."""
         try:
-            status = os.stat(path)
-        except (OSError, ValueError):
+            source = read_source(path, WITHOUT_WAITING)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError, ValueError):
             return None
-        if not S_ISREG(status.st_mode):
-            return None
-        if status.st_size > limits.SOURCE_BYTES:
-            too_much_source(self._report, at)
-        try:
-            descriptor = os.open(path, _FOR_READING)
-            try:
-                return os.read(descriptor, status.st_size)
-            finally:
-                os.close(descriptor)
         except OSError as error:
             self._report.fatal(at, f"cannot read '{path}': {error.strerror}")
+        if len(source) > limits.SOURCE_BYTES:
+            too_much_source(self._report, at)
+        return source
 
 
 def too_much_source(report: Report, at: i64) -> None:

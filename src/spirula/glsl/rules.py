@@ -41,7 +41,8 @@ class GlslRules(Rules):
             self.include_refusal = f"'#include' needs the extension {_INCLUDE_EXTENSIONS[0]}"
         self.version = 450
         self.is_es = False
-        self.stage = options.stage
+        self.stage = options.stage or stages.stage_of_path(report.sources.files[0].path)
+        self._is_stage_given = options.stage is not None
         self._report = report
         self._is_overridden = options.glsl_version is not None
         if options.glsl_version is not None:
@@ -68,8 +69,8 @@ class GlslRules(Rules):
             elif words and words[0].isdecimal() and len(words[0]) == 3 and not self._is_overridden:
                 self._set_version(words)
         elif directive.name == "pragma":
-            if len(words) == 4 and words[0] == "shader_stage" and self.stage is None:
-                self.stage = stages.STAGE_OF_PRAGMA.get(words[2])
+            if len(words) == 4 and words[0] == "shader_stage" and not self._is_stage_given:
+                self.stage = stages.STAGE_OF_PRAGMA.get(words[2], self.stage)
         elif directive.name == "extension" and len(words) == 3 and words[2] != "disable":
             if words[0] in _INCLUDE_EXTENSIONS:
                 self.include_refusal = ""
