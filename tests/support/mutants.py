@@ -54,7 +54,10 @@ def _is_code(token):
 def _edit_a_token(text, chance, donor):
     """Most edits put a token of the same kind in a token's place, to get past the parser."""
     tokens = _TOKEN.findall(text)
-    place = chance.choice([n for n, token in enumerate(tokens) if _is_code(token)])
+    places = [n for n, token in enumerate(tokens) if _is_code(token)]
+    if not places:  # An earlier edit took the only line of code.
+        return text
+    place = chance.choice(places)
     old, others = tokens[place], [*filter(_is_code, _TOKEN.findall(donor)), *_EDGE_NUMBERS]
     alike = [each for each in others if _kind(each) == _kind(old)] or others
     choices = ["", f"{old} {chance.choice(others)}", chance.choice(_EDGE_NUMBERS)]
