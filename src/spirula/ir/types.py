@@ -216,7 +216,7 @@ class Struct(Type):
         return self.members[index].type
 
     def find(self, name: str) -> i64:
-        """The index of a member, or `UNSET`."""
+        """The index of the first member of a name, or `UNSET`."""
         count: i64 = len(self.members)
         if count <= _MOST_SEARCHED:
             for index in range(count):
@@ -224,7 +224,9 @@ class Struct(Type):
                     return index
             return UNSET
         if self._positions is None:
-            self._positions = {member.name: index for index, member in enumerate(self.members)}
+            self._positions = {
+                self.members[n].name: n for n in range(len(self.members) - 1, -1, -1)
+            }
         position = self._positions.get(name)
         return UNSET if position is None else position
 

@@ -37,10 +37,9 @@ def declare_struct(cx: Checker, node: Struct) -> Type:
     record = Record(node.name, members, ports, node.at)
     for position in range(record.count):
         member = members[position]
-        # `find` gives the last member of a name.
-        if (last := record.find(member.name)) != position:
-            error = cx.report.error(members[last].at, f"there are two members '{member.name}'")
-            error.note(member.at, "the first is here")
+        if (first := record.find(member.name)) != position:
+            error = cx.report.error(member.at, f"there are two members '{member.name}'")
+            error.note(members[first].at, "the first is here")
     if has_ports:
         _check_locations(cx, record)
     if len(members) > limits.STRUCT_MEMBERS:
