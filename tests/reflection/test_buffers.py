@@ -115,6 +115,8 @@ def test_a_specialization_constant_sizes_an_array():
     assert resource.unpack(compute(module, {0: data}, specialization={"N": 3})[0])["sum"] == 9
     with pytest.raises(ValueError, match="no specialization constant 'M'"):
         module.reflect({"M": 1})
+    for reflection in (module.reflect({"N": 0}), spirula.reflect(module.spirv, {5: 0})):
+        assert reflection.resource("B").type.members[1].type.length == 0
 
 
 def test_wide_and_narrow_numbers_keep_every_bit():

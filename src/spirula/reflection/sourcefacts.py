@@ -62,7 +62,7 @@ class SourceTypes:
             return self._structs.get(layout) or self._struct(type_, layout)
         if isinstance(type_, types.Array):
             length = self._constants.get(type_.length.id) if type_.length else None
-            count = length if isinstance(length, int) else type_.count or None
+            count = max(length, 0) if isinstance(length, int) else type_.count or None
             return Array(self.read(layout.parts[0]), count, layout.stride, type_.length is not None)
         if type_.kind == types.REFERENCE:
             return Numeric("uint64")

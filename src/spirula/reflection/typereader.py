@@ -54,7 +54,8 @@ class TypeReader:
 
     def length(self, array: Instruction) -> int | None:
         length = self._constants.values.get(array.words[1]) if len(array.words) > 1 else None
-        return length if isinstance(length, int) else None
+        # A specialization constant can make it negative.
+        return max(length, 0) if isinstance(length, int) else None
 
     def _scalar(self, id_: int) -> str:
         type_ = self._index.definition(id_)
