@@ -72,6 +72,12 @@ def test_paths_start_from_the_project_file(project):
         ("version = 2\n" + SHADER, "version 2 needs a newer Spirula"),
         ("output = 3\n" + SHADER, "output: expected a path, found 3"),
         ("output = \n", "line 1"),
+        (
+            "\noutput =\u00a0'x'",
+            "NO-BREAK SPACE; did you mean a plain space? (at line 2, column 9)",
+        ),
+        ("output = \u201cx\u201d", "LEFT DOUBLE QUOTATION MARK"),
+        ("x = " + "[" * 5000, "nest too deeply"),
         ("", "expected one or more [[shader]] tables"),
         ("[[shader]]\nstage = 'vertex'", "the key 'source' is missing"),
         ("[[shader]]\nsource = '*.frag'", "'*.frag' matches no file"),

@@ -1,14 +1,18 @@
 """Below a limit a shader compiles, and past it comes a located error, on a small stack too."""
 
 import gc
+import re
 import sys
 import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import spirula
+from spirula.source import limits
 from support import shapes, validate
+from support.interfaces import INTERFACES, messages
 from support.languages import C_FAMILY, LANGUAGES, shader
 
 SMALL_STACK = 512 * 1024
@@ -81,6 +85,7 @@ def test_nesting(shape, language):
         (shapes.constant_table, LANGUAGES, 30_000),
         (shapes.members, LANGUAGES, 16_383),
         (shapes.parameters, LANGUAGES, 255),
+        (shapes.indices, LANGUAGES, 255),
     ),
 )
 def test_what_is_long_compiles(shape, language, size):
@@ -96,9 +101,11 @@ def test_what_is_long_compiles(shape, language, size):
         (shapes.cases, LANGUAGES, 16_400, "16383"),
         (shapes.members, LANGUAGES, 16_384, "16383"),
         (shapes.parameters, LANGUAGES, 256, "255"),
+        (shapes.indices, LANGUAGES, 256, "255 indices"),
+        (shapes.constant_table, LANGUAGES, 65_533, "65532 parts"),
         (shapes.global_variables, LANGUAGES, 65_600, "65535"),
         (shapes.long_array, LANGUAGES, 2**30, "4 GiB"),
-        (shapes.doubling_macros, ["glsl"], 40, "4000000"),
+        (shapes.doubling_macros, C_FAMILY, 40, "4000000"),
     ),
 )
 def test_past_a_limit(shape, language, size, limit):
@@ -115,7 +122,7 @@ def test_past_a_limit(shape, language, size, limit):
         (shapes.choices, C_FAMILY, 5_000),
         (shapes.assignments, C_FAMILY, 20_000),
         (shapes.else_ifs, LANGUAGES, 1_100),
-        (shapes.constant_table, LANGUAGES, 70_000),
+        (shapes.constructs, LANGUAGES, 20),
         (shapes.long_name, LANGUAGES, 300_000),
     ),
 )
@@ -154,5 +161,81 @@ def test_includes(language):
     assert "b.h" in error.message
 
 
-def test_the_size_of_a_source():
-    assert "64 MB" in refusal(b" " * (64 * 2**20 + 1), "glsl").message
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_size_of_a_source(language):
+    assert "64 MB" in refusal(b" " * (64 * 2**20 + 1), language).message
+
+
+@pytest.mark.parametrize("language", C_FAMILY)
+def test_includes_count_towards_the_size(language):
+    source = shader(language, declarations='#include "large.h"')
+    error = refusal(source, language, include_callback=lambda name, *_: (name, b" " * 64 * 2**20))
+    assert error.line == 3
+    assert "64 MB" in error.message
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_blocks_at_the_limit_are_valid_or_reported(language):
+    """spirv-val would take minutes over these, so the constructs are counted here."""
+    try:
+        module = compile_on_small_stack(shapes.constructs(language, 250), language)
+    except spirula.CompileError:
+        assert "1,023 levels" in refusal(shapes.constructs(language, 250), language).message
+        return
+    open_merges, deepest = [], 0
+    for line in map(str.split, module.disassemble().splitlines()):
+        if line[:1] == ["OpSelectionMerge"]:
+            open_merges.append(line[1])
+            deepest = max(deepest, len(open_merges))
+        elif line[2:] == ["OpLabel"] and line[:1] == open_merges[-1:]:
+            open_merges.pop()
+    assert 250 < deepest <= 1023
+
+
+@pytest.mark.parametrize(
+    ("shape", "language", "limit", "size", "words"),
+    table(
+        (shapes.local_variables, LANGUAGES, "LOCAL_VARIABLES", 524_300, "variables in a function"),
+        (shapes.ids, LANGUAGES, "ID_BOUND", 4_300_000, "ids"),
+    ),
+)
+def test_the_largest_limits(shape, language, limit, size, words, monkeypatch):
+    """Interpreted, the real ones take minutes to reach. Compiled, they are constants."""
+    if limits.__file__.endswith(".py"):
+        monkeypatch.setattr(limits, limit, getattr(limits, limit) // 1000)
+        size = size // 1000 + 2000
+    error = refusal(shape(language, size), language)
+    assert error.line > 0
+    assert f"{getattr(limits, limit):,} {words}" in error.message
+
+
+@pytest.mark.parametrize(
+    ("shape", "language", "size"),
+    table(
+        (shapes.functions, LANGUAGES, 10),
+        (shapes.terms, LANGUAGES, 500),
+        (shapes.else_ifs, LANGUAGES, 100),
+        (shapes.constant_table, LANGUAGES, 500),
+        (shapes.macro_uses, C_FAMILY, 30),
+    ),
+)
+def test_memory_grows_linearly(shape, language, size):
+    def peak(size):
+        source = shape(language, size)
+        tracemalloc.start()
+        try:
+            spirula.compile(source, language=language, stage="compute", optimize=True)
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(size)  # Imports and tables are behind us.
+    assert peak(8 * size) < 12 * peak(size)
+
+
+@pytest.mark.parametrize("interface", INTERFACES)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_interface_tells_a_limit_and_its_place(language, interface, folder):
+    path = folder / f"a.comp.{language}"
+    path.write_text(shapes.parentheses(language, 5000))
+    assert re.search(r"a\.comp\.\w+:5:.* 255", messages(interface, path))

@@ -1,17 +1,19 @@
 """Spirula as a guest in somebody else's process."""
 
 import contextlib
+import difflib
 import gc
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import pytest
 
 import spirula
-from spirula.api import pipeline
+from spirula.cli import main
 from support import expect_error, shapes
+from support.interfaces import COMMAND_LINES, INTERFACES, command_line, messages
 from support.languages import C_FAMILY, LANGUAGES, shader
 
 
@@ -78,24 +80,40 @@ def test_a_collector_that_was_off_stays_off():
         gc.enable()
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_signal_is_handled_during_a_compile(language):
-    """The collector is paused for as long as a compile runs, which tells when the handler ran."""
-    source, during_compile = shapes.statements(language, 100_000), []
+@contextlib.contextmanager
+def ctrl_c_during_a_compile():
+    """The collector is paused for as long as a compile runs, which tells the handler when."""
 
     def interrupt(number, frame):
-        during_compile.append(not gc.isenabled())
-        raise KeyboardInterrupt
+        if not gc.isenabled():
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            raise KeyboardInterrupt
 
-    outcome(LANGUAGES.index(language) * 3 + 1)  # Its imports are behind us.
     with contextlib.ExitStack() as stack:
         stack.callback(signal.signal, signal.SIGVTALRM, signal.signal(signal.SIGVTALRM, interrupt))
         stack.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02)
-        with pytest.raises(KeyboardInterrupt):
-            spirula.compile(source, language=language, stage="compute")
-    assert during_compile == [True]
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
+        yield
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_ctrl_c_stops_a_compile(language):
+    source = shapes.statements(language, 100_000)
+    outcome(LANGUAGES.index(language) * 3 + 1)  # Its imports are behind us.
+    with ctrl_c_during_a_compile(), pytest.raises(KeyboardInterrupt):
+        spirula.compile(source, language=language, stage="compute")
+
+
+@pytest.mark.parametrize("interface", COMMAND_LINES)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_ctrl_c_stops_a_command(language, interface, folder, capsys):
+    path = folder / f"a.comp.{language}"
+    path.write_text(shapes.statements(language, 100_000))
+    with ctrl_c_during_a_compile():
+        assert main(command_line(interface, path)) == 130
+    assert capsys.readouterr().err == ""
+    assert not [*folder.rglob("*.spv")]
 
 
 @pytest.mark.parametrize("language", C_FAMILY)
@@ -117,10 +135,13 @@ def test_a_callback_may_refuse_by_raising():
     expect_error(source, "no files here", 3, stage="compute", include_callback=forbid)
 
 
-def test_a_fault_of_our_own_is_an_internal_error(monkeypatch):
-    monkeypatch.setitem(pipeline._front_ends, "glsl", SimpleNamespace(translate=lambda *_: 1 / 0))
-    with pytest.raises(spirula.CompileError) as raised:
-        spirula.compile(shader("glsl"), stage="compute")
-    (error,) = raised.value.diagnostics
-    assert (error.message, error.line) == ("internal error: ZeroDivisionError: division by zero", 1)
-    assert "please report it" in str(error)
+@pytest.mark.parametrize("interface", INTERFACES)
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_fault_of_our_own_is_an_internal_error(language, interface, folder, monkeypatch):
+    """The fault strikes where the compiler looks for what an unknown name may have meant."""
+    monkeypatch.setattr(difflib, "get_close_matches", lambda *_, **__: 1 / 0)
+    path = folder / f"a.comp.{language}"
+    path.write_text(shader(language, "x++;\nx = date[0];"))
+    text = messages(interface, path)
+    assert re.search(r"a\.comp\.\w+:6:.*internal error: ZeroDivisionError", text)
+    assert "please report it" in text

@@ -57,6 +57,25 @@ def nested_arrays(language, depth):
     return shader(language, f"{declaration} v{'[0]' * depth} = x; x += v{'[0]' * depth};")
 
 
+def indices(language, count):
+    """One access, through arrays into a vector."""
+    depth = count - 1
+    declaration = {
+        "glsl": f"ivec2 v{'[1]' * depth};",
+        "hlsl": f"int2 v{'[1]' * depth};",
+        "wgsl": f"var v: {'array<' * depth}vec2i{', 1>' * depth};",
+    }[language]
+    return shader(language, f"{declaration} v{'[0]' * depth}[x] = x;")
+
+
+def constructs(language, depth):
+    """Each block lies in the last arm of a chain, so SPIR-V nests more deeply than the source."""
+    chain = _each("if (x == #N) { x = #P; } else", range(3), " ") + " if (x > 3) { x--;"
+    lazy = _pick(language, 250, 250 - depth)  # WGSL counts blocks and brackets together.
+    innermost = f"if ({'data[x] > 0 && (' * lazy}x > 0{')' * lazy}) {{ x = 1; }}"
+    return shader(language, f"{chain * depth}{innermost}{'} else { x++; }' * depth}")
+
+
 def macro_arguments(language, depth):
     return shader(language, f"x = {'F(' * depth}x{')' * depth};", "#define F(a) a + 1")
 
@@ -167,6 +186,14 @@ def global_variables(language, count):
     return shader(
         language, _each("g#N = x;", range(count)), _each(declaration[language], range(count))
     )
+
+
+def local_variables(language, count):
+    return shader(language, _each(_pick(language, "int v#N = x;", "var v#N = x;"), range(count)))
+
+
+def ids(language, count):
+    return shader(language, f"x = x{' + x' * 999};\n" * (count // 2000))
 
 
 def long_array(language, length):

@@ -73,7 +73,8 @@ class Engine:
             folders = shader.keywords.get("include_dirs", [])
             self._files[shader] = self._snapshot.likely_inputs(shader.source, folders)
         defines = [shader.defines(each) for each in permutations]
-        return Order(shader.source, shader.keywords, defines, self._files[shader])
+        fault = self._snapshot.fault_of(shader.source)
+        return Order(shader.source, shader.keywords, defines, self._files[shader], fault)
 
     def _submit(self, orders: list[Order]) -> Future[list[list[Outcome]]]:
         if self._executor is not None:

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 import tomllib
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from spirula.api.files import read_file, refusal
 from spirula.build.shaders import OPTION_KEYS, Shader, check_count, check_keys, read_shader
 from spirula.options.record import Options
+from spirula.source.characters import stray_character
 from spirula.source.files import normalize
 
 FILE_NAME = "spirula.toml"
@@ -31,7 +33,7 @@ def read_project(path: str, output: str | None = None) -> Project:
     text = normalize(read_file(path)).decode()
     root = os.path.dirname(path)
     try:
-        document = tomllib.loads(text)
+        document = _parse(text)
         check_keys(document, OPTION_KEYS | {"version", "output", "shader"})
         if document.get("version", VERSION) != VERSION:
             raise ValueError(f"version {document['version']!r} needs a newer Spirula")
@@ -41,6 +43,20 @@ def read_project(path: str, output: str | None = None) -> Project:
     except ValueError as error:
         raise refusal(path, str(error)) from None
     return Project(path, root, output or own_output, shaders)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise ValueError("its lists or tables nest too deeply") from None
+    except tomllib.TOMLDecodeError as error:
+        # A pasted character is often invisible, so it is named.
+        if place := re.search(r"\(at line (\d+), column (\d+)\)$", str(error)):
+            character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+            if not character.isascii():
+                raise ValueError(f"{stray_character(character)} {place[0]}") from None
+        raise
 
 
 def _path(value: object, key: str) -> str:

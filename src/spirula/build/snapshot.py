@@ -5,9 +5,8 @@ import re
 from hashlib import sha256
 from typing import TypeAlias
 
-from spirula.api.files import read_file
-from spirula.source.diagnostics import CompileError
 from spirula.source.files import normalize
+from spirula.source.reading import WITHOUT_WAITING, read_source
 
 Files: TypeAlias = dict[str, bytes | None]
 """Contents by path. None says that there is no such file, which a build depends on too."""
@@ -30,10 +29,20 @@ class Snapshot:
         if path not in self.files:
             full_path = os.path.join(self._root, path)
             try:
-                self.files[path] = read_file(full_path) if os.path.isfile(full_path) else None
-            except CompileError:
+                self.files[path] = read_source(full_path) if os.path.isfile(full_path) else None
+            except OSError:
                 self.files[path] = None
         return self.files[path]
+
+    def fault_of(self, path: str) -> str:
+        """Why a file could not be read, or nothing if it could."""
+        if self.read(path) is not None:
+            return ""
+        try:
+            read_source(os.path.join(self._root, path), WITHOUT_WAITING)
+        except OSError as error:
+            return str(error.strerror)
+        return "it is not a regular file"
 
     def digest_of(self, path: str) -> str | None:
         if path not in self._digests:

@@ -20,6 +20,8 @@ class Order(NamedTuple):
     keywords: dict[str, Any]
     defines: list[dict[str, object]]
     files: Files
+    fault: str
+    """Why the source is not among the files."""
 
 
 class Outcome(NamedTuple):
@@ -65,7 +67,7 @@ def _compile(order: Order, defines: dict[str, object]) -> Outcome:
     try:
         source = order.files[order.source]
         if source is None:
-            raise refusal(order.source, "cannot read the file")
+            raise refusal(order.source, f"cannot read the file: {order.fault}")
         keywords = order.keywords | {"defines": defines, "file_reader": read}
         output = pipeline.run(source, order.source, options_for(source, order.source, keywords))
     except CompileError as error:
