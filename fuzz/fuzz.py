@@ -10,6 +10,7 @@ import contextlib
 import os
 import random
 import sys
+from array import array
 from pathlib import Path
 
 import atheris
@@ -19,6 +20,7 @@ sys.path.insert(0, str(REPOSITORY / "tests"))
 os.environ["SPIRULA_VERIFY"] = "1"
 
 from support import compile_valid, environment  # noqa: E402
+from support.languages import LANGUAGES  # noqa: E402
 from support.mutants import assert_located, mutate, valid_shaders  # noqa: E402
 
 MACROS = b"""#version 450
@@ -95,6 +97,8 @@ def reads(shaders):
             reflection = spirula.reflect(data)
             for spell in (as_c.to_c_header, as_json.to_json, as_text.reflection_text):
                 spell(reflection)
+            with contextlib.suppress(spirula.CompileError):
+                as_text.layout_text(spirula.check(data, data))
 
     modules = [spirula.compile(text, path=path, **options) for path, text, options in shaders]
     return run, [module.spirv for module in modules]
@@ -109,10 +113,27 @@ def by_token_or_byte(data, max_size, seed):
     return atheris.Mutate(data, max_size)
 
 
+def by_word_or_byte(data, max_size, seed):
+    """An edit that moves bytes seldom leaves whole instructions, so most replace a word."""
+    chance, count = random.Random(seed), len(data) // 4
+    if count < 6 or chance.random() < 0.25:
+        return atheris.Mutate(data, max_size)
+    words = array("I", data[: 4 * count])
+    for _ in range(chance.choice([1, 1, 2, 4])):
+        place = 5 + int((count - 5) * chance.random() ** 2)  # The types come early.
+        near = words[place] + chance.choice([-2, -1, 1, 2])
+        other = chance.choice(words), chance.randrange(64), near % 2**32, 2**32 - 1
+        is_opcode = 0 < words[place] >> 16 < 16
+        words[place] = (
+            words[place] & ~0xFFFF | chance.randrange(90) if is_opcode else chance.choice(other)
+        )
+    return words.tobytes()[:max_size]
+
+
 def main(target, *flags):
     environment.use_installed_tools()
     if target == "reader":
-        run, seeds = reads(valid_shaders("glsl") + valid_shaders("wgsl"))
+        run, seeds = reads([each for name in LANGUAGES for each in valid_shaders(name)])
     else:
         run, seeds = preprocesses() if target == "preprocessor" else compiles(valid_shaders(target))
     folder = REPOSITORY / "build/fuzz" / target
@@ -120,8 +141,8 @@ def main(target, *flags):
     for number, seed in enumerate(seeds):
         (folder / f"seed{number}").write_bytes(seed)
     arguments = [sys.argv[0], str(folder), f"-artifact_prefix={folder}-", "-timeout=120", *flags]
-    mutator = {} if target == "reader" else {"custom_mutator": by_token_or_byte}
-    atheris.Setup(arguments, lambda data: run(data) if data else None, **mutator)
+    mutator = by_word_or_byte if target == "reader" else by_token_or_byte
+    atheris.Setup(arguments, lambda data: run(data) if data else None, custom_mutator=mutator)
     atheris.Fuzz()
 
 

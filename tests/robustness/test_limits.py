@@ -1,11 +1,7 @@
 """Below a limit a shader compiles, and past it comes a located error, on a small stack too."""
 
-import gc
 import re
-import sys
-import threading
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -14,21 +10,11 @@ from spirula.source import limits
 from support import shapes, validate
 from support.interfaces import INTERFACES, messages
 from support.languages import C_FAMILY, LANGUAGES, shader
-
-SMALL_STACK = 512 * 1024
+from support.stack import on_small_stack
 
 
 def compile_on_small_stack(source, language, **options):
-    settings = sys.getrecursionlimit(), gc.isenabled()
-    usual = threading.stack_size(SMALL_STACK)
-    try:
-        with ThreadPoolExecutor(1) as pool:
-            return pool.submit(
-                spirula.compile, source, language=language, stage="compute", **options
-            ).result()
-    finally:
-        threading.stack_size(usual)
-        assert (sys.getrecursionlimit(), gc.isenabled()) == settings
+    return on_small_stack(spirula.compile, source, language=language, stage="compute", **options)
 
 
 def refusal(source, language, **options):

@@ -17,6 +17,7 @@ from spirula.reflection.datatypes import (
     scalar_size,
 )
 from spirula.reflection.model import Reflection, Resource
+from spirula.source.guard import COMPILING
 from spirula.version import VERSION
 
 _PREAMBLE = f"""\
@@ -26,6 +27,8 @@ _PREAMBLE = f"""\
 #include <stddef.h>
 #include <stdint.h>
 """
+_MOST_UNDERSCORES = 8
+"""Names that clash grow by an underscore, and past so many by a number."""
 _C_SCALARS = {"bool": "uint32_t", "float16": "uint16_t", "float32": "float", "float64": "double"}
 # The words of C and C++, and the macros of the headers above and of common compilers.
 _RESERVED = re.compile(
@@ -60,8 +63,9 @@ class _Declarator(NamedTuple):
 
 def to_c_header(reflection: Reflection) -> str:
     header = _Header()
-    for resource in reflection.resources + reflection.push_constants:
-        header.add(resource)
+    with COMPILING:  # Types may nest deeply.
+        for resource in reflection.resources + reflection.push_constants:
+            header.add(resource)
     return "\n".join([_PREAMBLE, *header.definitions])
 
 
@@ -70,7 +74,7 @@ def _legal_name(name: str, taken: set[str]) -> str:
     if re.match(r"$|\d|_[A-Z_]", name):
         name = f"m{name}"
     while name in taken or _RESERVED.fullmatch(name):
-        name += "_"
+        name += str(len(taken)) if name.endswith("_" * _MOST_UNDERSCORES) else "_"
     taken.add(name)
     return name
 

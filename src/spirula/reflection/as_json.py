@@ -2,10 +2,11 @@
 
 import json
 import math
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 
 from spirula.reflection.datatypes import Array, DataType, Numeric, Struct
 from spirula.reflection.model import Reflection
+from spirula.source.guard import COMPILING
 
 VERSION = 1
 
@@ -14,7 +15,25 @@ _KINDS = {Numeric: "numeric", Array: "array", Struct: "struct"}
 
 
 def to_json(reflection: Reflection) -> str:
-    return json.dumps({"version": VERSION, **_fields(reflection)}, indent=2, default=_fields) + "\n"
+    pieces: list[str] = []
+    with COMPILING:  # Types may nest deeply.
+        _write({"version": VERSION, **_fields(reflection)}, "\n", pieces)
+    return "".join(pieces) + "\n"
+
+
+def _write(value: object, margin: str, pieces: list[str]) -> None:
+    """`json.dumps` indents with nested generators, of which deep types overflow a small stack."""
+    value = _fields(value) if is_dataclass(value) else value
+    if not value or not isinstance(value, dict | tuple):
+        pieces.append(json.dumps(value))
+        return
+    is_object = isinstance(value, dict)
+    inner, separator = margin + "  ", "{" if is_object else "["
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+        pieces.append(f'{separator}{inner}"{key}": ' if is_object else separator + inner)
+        _write(part, inner, pieces)
+        separator = ","
+    pieces.append(margin + ("}" if is_object else "]"))
 
 
 def _fields(item: object) -> dict[str, object]:

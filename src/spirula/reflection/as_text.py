@@ -15,9 +15,12 @@ from spirula.reflection.datatypes import (
 )
 from spirula.reflection.linking import PipelineLayout
 from spirula.reflection.model import EntryPoint, Reflection, Resource, Variable
+from spirula.source.guard import COMPILING
 
 _Row = Sequence[object]
 _PADDING = "(padding)"
+_WIDEST_COLUMN = 80
+"""A longer cell pushes the rest of its own row aside."""
 
 
 def reflection_text(reflection: Reflection) -> str:
@@ -28,9 +31,10 @@ def reflection_text(reflection: Reflection) -> str:
         for each in reflection.specialization_constants
     ]
     sections.append(_table("Specialization constants", "id name type default", constants))
-    for resource in reflection.resources + reflection.push_constants:
-        if not isinstance(resource.type, Opaque):
-            sections.append(_byte_map(resource))
+    with COMPILING:  # Types may nest deeply.
+        for resource in reflection.resources + reflection.push_constants:
+            if not isinstance(resource.type, Opaque):
+                sections.append(_byte_map(resource))
     return "\n".join(filter(None, sections))
 
 
@@ -119,7 +123,7 @@ def _table(title: str, headings: str, rows: Iterable[_Row]) -> str:
     columns = [each for each in zip(headings.split(), *cells, strict=True) if any(each[1:])]
     if not columns:
         return ""
-    widths = [max(map(len, column)) for column in columns]
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in columns]
     padded = [
         [cell.ljust(width) for cell in column]
         for column, width in zip(columns, widths, strict=True)

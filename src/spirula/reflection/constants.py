@@ -7,9 +7,12 @@ from typing import Any
 from spirula.ir import codes
 from spirula.reflection.index import ModuleIndex, number
 from spirula.spirv import numbers
+from spirula.spirv.operands import decode
 from spirula.spirv.reader import Instruction
 
 _SPECIALIZABLE = range(codes.OP_SPEC_CONSTANT_TRUE, codes.OP_SPEC_CONSTANT_OP + 1)
+_SCALAR_SPECIALIZABLE = range(codes.OP_SPEC_CONSTANT_TRUE, codes.OP_SPEC_CONSTANT + 1)
+_LONGEST_VECTOR = 16
 
 
 def _quotient(a: int, b: int) -> int:
@@ -67,16 +70,15 @@ class Constants:
         self._given = given
         self.values: dict[int, Any] = {}
         # Constants are defined before they are used, so no recursion is needed.
-        for instruction in index.binary.instructions:
-            if instruction.opcode == codes.OP_FUNCTION:
-                break
-            if instruction.type:
-                self.values[instruction.result] = self._evaluate(instruction)
+        for instruction in index.constants:
+            self.values[instruction.result] = self._evaluate(instruction)
 
     def is_specializable(self, id_: int) -> bool:
         return self._index.definition(id_).opcode in _SPECIALIZABLE
 
     def specialization_id(self, id_: int) -> int | None:
+        if self._index.definition(id_).opcode not in _SCALAR_SPECIALIZABLE:
+            return None
         return number(self._index.decorations[id_], codes.DECORATION_SPEC_ID)
 
     def _evaluate(self, instruction: Instruction) -> Any:
@@ -90,11 +92,11 @@ class Constants:
             case codes.OP_CONSTANT_FALSE | codes.OP_SPEC_CONSTANT_FALSE:
                 return False
             case codes.OP_CONSTANT | codes.OP_SPEC_CONSTANT:
-                bits = binary.operands(instruction)[0][1]
+                bits = decode(binary, instruction)[0][1]
                 return numbers.value_of(binary.number_type(instruction), bits)
             case codes.OP_CONSTANT_NULL:
                 type_ = binary.definition(instruction.type)
-                return [0] * min(type_.words[1], 16) if type_.opcode == codes.OP_TYPE_VECTOR else 0
+                return [0] * _components(type_) if type_.opcode == codes.OP_TYPE_VECTOR else 0
             case codes.OP_CONSTANT_COMPOSITE | codes.OP_SPEC_CONSTANT_COMPOSITE:
                 return [self.values.get(word) for word in instruction.words]
             case codes.OP_SPEC_CONSTANT_OP:
@@ -112,23 +114,36 @@ class Constants:
                 value = value[step]
             return value
         if opcode == codes.OP_VECTOR_SHUFFLE:
-            both = self.values[words[0]] + self.values[words[1]]
+            both = self._operand(words[0], None) + self._operand(words[1], None)
             return [both[component] for component in words[2:]]
+        if opcode == codes.OP_SELECT and isinstance(self.values[words[0]], int):
+            return self.values[words[1 if self.values[words[0]] else 2]]
         operation = _SIGNED.get(opcode) or _UNSIGNED[opcode]
-        operands = [
-            self._as(self._index.definition(word).type, self.values[word], opcode in _SIGNED)
-            for word in words
-        ]
-        if isinstance(operands[0], list):
+        operands = [self._operand(word, opcode in _SIGNED) for word in words]
+        if any(isinstance(each, list) for each in operands):
             return self._as(instruction.type, list(map(operation, *operands)), None)
         return self._as(instruction.type, operation(*operands), None)
 
+    def _operand(self, id_: int, signed: bool | None) -> Any:
+        return self._as(self._index.definition(id_).type, self.values[id_], signed)
+
     def _as(self, type_id: int, value: Any, signed: bool | None) -> Any:
-        """`value` wrapped to a type's width: with its signedness, or with the one given."""
+        """`value` as a scalar or a vector: with the type's signedness, or with the one given."""
         type_ = self._index.definition(type_id)
-        if type_.opcode == codes.OP_TYPE_VECTOR:
-            return [self._as(type_.words[0], part, signed) for part in value]
-        if type_.opcode != codes.OP_TYPE_INT:
-            return value
+        if type_.opcode != codes.OP_TYPE_VECTOR:
+            return _scalar(type_, value, signed)
+        component = self._index.definition(type_.words[0])
+        return [_scalar(component, value[n], signed) for n in range(_components(type_))]
+
+
+def _components(vector: Instruction) -> int:
+    return min(vector.words[1], _LONGEST_VECTOR)
+
+
+def _scalar(type_: Instruction, value: Any, signed: bool | None) -> int | float:
+    """Raises TypeError for a value of another kind, which would grow without bound."""
+    if type_.opcode == codes.OP_TYPE_INT:
         width, declared = type_.words
-        return numbers.wrapped(value, min(width, 64), bool(declared) if signed is None else signed)
+        is_signed = bool(declared) if signed is None else signed
+        return numbers.wrapped(operator.index(value), min(width, 64), is_signed)
+    return float(value) != 0 if type_.opcode == codes.OP_TYPE_BOOL else float(value)

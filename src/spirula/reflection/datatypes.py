@@ -130,7 +130,7 @@ def struct(name: str, members: list[tuple[str, int, DataType]]) -> Struct:
     for position, (label, offset, type_) in enumerate(members):
         label = label or f"_m{position}"
         while label in named:
-            label += "_"
+            label += f"_{position}"
         named[label] = Member(label, offset, type_)
     # DXC calls the struct of `cbuffer Params` "type.Params".
     return Struct(name.removeprefix("type."), tuple(named.values()))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from spirula.ir import codes
 from spirula.options import stages
 from spirula.options.values import suggestion
+from spirula.reflection.budget import Budget
 from spirula.reflection.constants import Constants
 from spirula.reflection.index import ModuleIndex, number
 from spirula.reflection.interface import stage_variables
@@ -19,6 +20,7 @@ from spirula.reflection.model import (
 from spirula.reflection.resources import describe_resource
 from spirula.reflection.sourcefacts import UNKNOWN, SourceFacts
 from spirula.reflection.typereader import TypeReader
+from spirula.source.guard import COMPILING
 from spirula.spirv import grammar
 from spirula.spirv.reader import Instruction, InvalidSpirvError, read_string
 
@@ -46,16 +48,19 @@ _LANGUAGES = {
     codes.SOURCE_HLSL: stages.HLSL,
     codes.SOURCE_WGSL: stages.WGSL,
 }
+_COMPOSITES = (codes.OP_CONSTANT_COMPOSITE, codes.OP_SPEC_CONSTANT_COMPOSITE)
 
 Specialization = Mapping[str | int, bool | int | float]
 
 
-def reflect(spirv: bytes, specialization: Specialization | None = None) -> Reflection:
+def reflect(
+    spirv: bytes | bytearray | memoryview, specialization: Specialization | None = None
+) -> Reflection:
     """Describe a module, with `specialization`'s values (by name or id) in place of the defaults.
 
     Raises `InvalidSpirvError`, a ValueError, for anything but a well-formed module.
     """
-    return describe(spirv, {}, specialization or {})
+    return describe(bytes(spirv), {}, specialization or {})
 
 
 def describe(
@@ -80,23 +85,25 @@ def _describe_checked(
     spirv: bytes, facts: Mapping[int, SourceFacts], given: Mapping[int, object]
 ) -> Reflection:
     try:
-        return _Describer(ModuleIndex(spirv), facts, given).reflection()
+        with COMPILING:
+            return _Describer(spirv, facts, given).reflection()
     except InvalidSpirvError:
         raise
-    except (LookupError, ValueError, RecursionError) as error:
-        # An operand is missing, or an id names the wrong kind of thing or contains itself.
+    except (LookupError, ValueError) as error:
+        # An operand is missing, or an id names the wrong kind of thing.
         raise InvalidSpirvError("damaged SPIR-V: its types and variables do not fit") from error
 
 
 class _Describer:
     def __init__(
-        self, index: ModuleIndex, facts: Mapping[int, SourceFacts], given: Mapping[int, object]
+        self, spirv: bytes, facts: Mapping[int, SourceFacts], given: Mapping[int, object]
     ) -> None:
-        self.index = index
+        self.index = index = ModuleIndex(spirv)
         self.facts = facts
         self.given = given
         self.constants = Constants(index, given)
-        self.types = TypeReader(index, self.constants)
+        self.types = TypeReader(index, self.constants, Budget(len(spirv)))
+        self.workgroup_constant = self.find_workgroup_constant()
 
     def reflection(self) -> Reflection:
         resources = sorted(self.resources(), key=lambda each: (each.set or 0, each.binding or 0))
@@ -109,21 +116,22 @@ class _Describer:
         )
 
     def resources(self) -> list[Resource]:
-        uses = [
-            (_stage(each), self.index.used_by(each.words[1])) for each in self.index.entry_points
-        ]
+        functions: dict[str, list[int]] = {}
+        for entry in self.index.entry_points:
+            functions.setdefault(_stage(entry), []).append(entry.words[1])
+        uses = {stage: self.index.used_by(some) for stage, some in functions.items()}
         resources = []
         for variable in self.index.variables:
-            users = dict.fromkeys(stage for stage, used in uses if variable.result in used)
+            users = tuple(stage for stage, used in uses.items() if variable.result in used)
             facts = self.facts.get(variable.result, UNKNOWN)
-            if resource := describe_resource(self.index, self.types, variable, tuple(users), facts):
+            if resource := describe_resource(self.index, self.types, variable, users, facts):
                 resources.append(resource)
         return resources
 
     def entry_point(self, entry: Instruction) -> EntryPoint:
-        name, length = read_string(entry.words[2:])
+        name, end = read_string(entry.words, 2)
         stage = _stage(entry)
-        listed = [self.index.definition(id_) for id_ in dict.fromkeys(entry.words[2 + length :])]
+        listed = [self.index.definition(id_) for id_ in dict.fromkeys(entry.words[end:])]
         return EntryPoint(
             name,
             stage,
@@ -135,27 +143,35 @@ class _Describer:
     def interface(
         self, listed: list[Instruction], stage: str, storage: int
     ) -> tuple[Variable, ...]:
-        variables = [
-            variable
-            for each in listed
-            if each.words[0] == storage
-            for variable in stage_variables(
-                self.index, self.types, each, stage, self.facts.get(each.result, UNKNOWN)
-            )
-        ]
+        variables = []
+        for each in listed:
+            if each.words[0] == storage:
+                facts = self.facts.get(each.result, UNKNOWN)
+                for variable in stage_variables(self.index, self.types, each, stage, facts):
+                    self.types.budget.spend(1, variable.name, variable.semantic or "")
+                    variables.append(variable)
         variables.sort(key=lambda each: (each.location is None, each.location or 0, each.component))
         return tuple(variables)
 
+    def find_workgroup_constant(self) -> Instruction | None:
+        """One that is decorated as the size outranks every entry point's mode."""
+        for each in self.index.constants:
+            builtin = number(self.index.decorations[each.result], codes.DECORATION_BUILTIN)
+            if builtin == codes.BUILTIN_WORKGROUP_SIZE and each.opcode in _COMPOSITES:
+                return each
+        return None
+
     def workgroup(self, entry: Instruction) -> tuple[tuple[int, ...], tuple[int | None, ...]]:
         modes = self.index.execution_modes[entry.words[1]]
-        ids = modes.get(codes.MODE_LOCAL_SIZE_ID, ())
-        for id_, decorations in self.index.decorations.items():
-            builtin = number(decorations, codes.DECORATION_BUILTIN)
-            if builtin == codes.BUILTIN_WORKGROUP_SIZE and self.constants.values.get(id_):
-                ids = self.index.definition(id_).words
+        constant = self.workgroup_constant
+        ids = constant.words if constant else modes.get(codes.MODE_LOCAL_SIZE_ID)
         if not ids:
-            return tuple(modes.get(codes.MODE_LOCAL_SIZE, (1, 1, 1))), (None, None, None)
-        sizes = tuple(self.constants.values[id_] for id_ in ids)
+            x, y, z = modes.get(codes.MODE_LOCAL_SIZE, (1, 1, 1))
+            return (x, y, z), (None, None, None)
+        x, y, z = ids
+        # A size that cannot be known, such as `1 / 0`, is 0.
+        values = [self.constants.values[id_] for id_ in (x, y, z)]
+        sizes = tuple(value if isinstance(value, int) else 0 for value in values)
         return sizes, tuple(map(self.constants.specialization_id, ids))
 
     def specialization_constants(self) -> list[SpecializationConstant]:
@@ -176,4 +192,5 @@ class _Describer:
 
 def _stage(entry: Instruction) -> str:
     model = entry.words[0]
-    return _STAGES.get(model) or grammar.enumerant_name("ExecutionModel", model).lower()
+    form = grammar.VALUES["ExecutionModel"].get(model)
+    return _STAGES.get(model) or (form.name.lower() if form else "unknown")

@@ -21,6 +21,7 @@ _ARRAYED = {
     (stages.GEOMETRY, codes.STORAGE_INPUT),
     (stages.MESH, codes.STORAGE_OUTPUT),
 }
+_MOST_LOCATIONS = 2**32
 _PER_PATCH_BUILTINS = (codes.BUILTIN_TESS_LEVEL_INNER, codes.BUILTIN_TESS_LEVEL_OUTER)
 
 
@@ -93,7 +94,7 @@ def _semantic(name: str, decorations: Decorations) -> str | None:
 
 def location_count(type_: DataType) -> int:
     if isinstance(type_, Array):
-        return (type_.length or 1) * location_count(type_.element)
+        return min((type_.length or 1) * location_count(type_.element), _MOST_LOCATIONS)
     if isinstance(type_, Struct):
         return sum(location_count(member.type) for member in type_.members)
     if not isinstance(type_, Numeric) or not type_.shape:

@@ -3,22 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, islice, pairwise, product
 from typing import Generic, NamedTuple, TypeVar
 
 from spirula.options import stages
+from spirula.reflection.comparison import layout_difference, leaves
 from spirula.reflection.datatypes import (
     Array,
     DataType,
-    Numeric,
     Opaque,
     Struct,
-    extent,
-    layout_name,
 )
 from spirula.reflection.interface import location_count
 from spirula.reflection.model import EntryPoint, Reflection, Resource, Variable
+from spirula.source import limits
 from spirula.source.diagnostics import ERROR, NOTE, CompileError, Diagnostic
+from spirula.source.guard import COMPILING
 
 _STAGE_ORDER = (
     stages.VERTEX,
@@ -62,6 +62,11 @@ class PipelineLayout:
 
 def link(shaders: Sequence[Shader]) -> PipelineLayout:
     """Raises `CompileError` with every disagreement."""
+    with COMPILING:  # Types may nest deeply.
+        return _link(shaders)
+
+
+def _link(shaders: Sequence[Shader]) -> PipelineLayout:
     bindings: dict[tuple[int, int], list[_Owned[Resource]]] = defaultdict(list)
     pushed: list[_Owned[Resource]] = []
     for shader in shaders:
@@ -69,10 +74,8 @@ def link(shaders: Sequence[Shader]) -> PipelineLayout:
             if resource.stages:
                 bindings[resource.set or 0, resource.binding or 0].append(_Owned(shader, resource))
         pushed += [_Owned(shader, each) for each in shader.reflection.push_constants if each.stages]
-    errors = list(_interface_errors(shaders))
-    for sharers in [*bindings.values(), pushed]:
-        errors += _resource_errors(sharers)
-    if errors:
+    faults = chain(_interface_errors(shaders), *map(_resource_errors, [*bindings.values(), pushed]))
+    if errors := list(islice(faults, limits.ERRORS)):
         raise CompileError(errors)
     sets: dict[int, dict[int, Resource]] = {}
     for (set_, binding), sharers in sorted(bindings.items(), key=lambda pair: pair[0]):
@@ -107,9 +110,10 @@ def _interface_errors(shaders: Sequence[Shader]) -> Iterator[Diagnostic]:
         for consumer, shader in product(later, shaders):
             # Of several entry points in one module, any may be the one that is meant.
             producers = [each for each in earlier if each.shader is shader]
-            yield from min(
-                (list(_mismatches(each, consumer)) for each in producers), key=len, default=[]
+            faults = (
+                list(islice(_mismatches(each, consumer), limits.ERRORS)) for each in producers
             )
+            yield from min(faults, key=len, default=[])
 
 
 def _mismatches(producer: _Owned[EntryPoint], consumer: _Owned[EntryPoint]) -> Iterator[Diagnostic]:
@@ -175,10 +179,12 @@ def _structure(type_: DataType) -> str:
 
 
 def _resource_errors(sharers: list[_Owned[Resource]]) -> Iterator[Diagnostic]:
-    for (first_shader, first), (second_shader, second) in combinations(sharers, 2):
-        is_one_module = first_shader is second_shader
-        if is_one_module and first.kind == second.kind:
-            continue  # Views of one buffer or image under several types are meant.
+    # One module's views of a buffer or an image under several types are meant, and form a group.
+    groups: dict[tuple[int, str], dict[DataType, _Owned[Resource]]] = defaultdict(dict)
+    for each in sharers:
+        groups[id(each.shader), each.item.kind].setdefault(each.item.type, each)
+    pairs = (product(a.values(), b.values()) for a, b in combinations(groups.values(), 2))
+    for (first_shader, first), (second_shader, second) in chain.from_iterable(pairs):
         if fault := _resource_fault(second, first, _same_language(first_shader, second_shader)):
             place = f"set {first.set}, binding {first.binding} has"
             subject = "the push constants have" if first.set is None else place
@@ -196,7 +202,7 @@ def _resource_fault(here: Resource, there: Resource, same_language: bool) -> str
     if len(kinds) > 1 and not kinds <= _PARTS_OF_COMBINED:
         return f"two kinds of descriptor: {here.kind} here, and {there.kind}"
     if not isinstance(here.type, Opaque):
-        difference = _layout_difference(here.type, there.type, same_language)
+        difference = layout_difference(here.type, there.type, same_language)
         return difference and f"two layouts: {difference}"
     if "sampler" not in kinds and _view_type(here) != _view_type(there):
         return f"two types: {here.type_name} here, and {there.type_name}"
@@ -205,52 +211,6 @@ def _resource_fault(here: Resource, there: Resource, same_language: bool) -> str
 
 def _view_type(image: Resource) -> str:
     return image.type_name.replace("sampler", "texture").removesuffix("Shadow")
-
-
-class _Leaf(NamedTuple):
-    path: str
-    offset: int
-    type: DataType
-
-    def __str__(self) -> str:
-        return f"'{self.path or '[]'}' ({layout_name(self.type)}) at byte {self.offset}"
-
-    def overlaps(self, other: "_Leaf") -> bool:
-        first, second = sorted([self, other], key=lambda leaf: leaf.offset)
-        is_open = isinstance(first.type, Array) and first.type.length is None
-        return is_open or second.offset < first.offset + extent(first.type)
-
-
-def _leaves(type_: DataType, path: str = "", offset: int = 0) -> Iterator[_Leaf]:
-    if not isinstance(type_, Struct):
-        yield _Leaf(path, offset, type_)
-        return
-    for member in type_.members:
-        yield from _leaves(member.type, f"{path}.{member.name}".lstrip("."), offset + member.offset)
-
-
-def _layout_difference(here: DataType, there: DataType, same_language: bool) -> str | None:
-    """A shader may leave out members, but those that both declare must be alike."""
-    for ours, theirs in product(_leaves(here), list(_leaves(there))):
-        if ours.path != theirs.path and not ours.overlaps(theirs):
-            continue
-        if ours.offset != theirs.offset or not _alike(ours.type, theirs.type, same_language):
-            return f"{ours} here, and {theirs}"
-    return None
-
-
-def _alike(here: DataType, there: DataType, same_language: bool) -> bool:
-    if isinstance(here, Array) and isinstance(there, Array):
-        lengths = {here.length, there.length} - {None}
-        difference = _layout_difference(here.element, there.element, same_language)
-        return here.stride == there.stride and len(lengths) < 2 and difference is None
-    if not (isinstance(here, Numeric) and isinstance(there, Numeric)):
-        return False
-    if here.scalar.replace("bool", "uint32") != there.scalar.replace("bool", "uint32"):
-        return False
-    # HLSL indexes a matrix by rows and the others by columns, so then only the memory counts.
-    axes = [list(zip(each.strides, each.shape, strict=True)) for each in (here, there)]
-    return axes[0] == axes[1] if same_language else sorted(axes[0]) == sorted(axes[1])
 
 
 def _merged(resources: list[Resource]) -> Resource:
@@ -270,7 +230,7 @@ def _push_constant_ranges(blocks: list[Resource]) -> tuple[PushConstantRange, ..
     """Vulkan lets a stage be in one range only."""
     spans: dict[str, tuple[int, int]] = {}
     for block in blocks:
-        start = min((leaf.offset for leaf in _leaves(block.type)), default=0) // 4 * 4
+        start = min((leaf.offset for leaf in leaves(block.type)), default=0) // 4 * 4
         for stage in block.stages:
             old_start, old_end = spans.get(stage, (start, block.size))
             spans[stage] = min(start, old_start), max(block.size, old_end)

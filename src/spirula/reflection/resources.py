@@ -18,6 +18,7 @@ _KIND_OF_HANDLE = {
     codes.OP_TYPE_SAMPLER: "sampler",
     codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR: "acceleration_structure",
 }
+_MOST_DESCRIPTORS = 2**32 - 1
 _WRITABLE_KINDS = ("storage_buffer", "storage_image", "storage_texel_buffer")
 
 
@@ -39,7 +40,8 @@ def describe_resource(
     is_combined = held.opcode == codes.OP_TYPE_SAMPLED_IMAGE
     image = index.definition(held.words[0]) if is_combined else held
     is_image = image.opcode == codes.OP_TYPE_IMAGE
-    type_ = types.source.read(facts.layout) if facts.layout else types.read(held.result)
+    written = types.read(held.result)
+    type_ = types.read_source(facts.layout) if facts.layout else written
     full_name = facts.layout.type.name if facts.layout else index.names[held.result]
     if is_image:
         kind = _image_kind(image, is_combined)
@@ -64,8 +66,10 @@ def describe_resource(
         on_members = [decoration in index.member_decorations[held.result, each] for each in members]
         return decoration in decorations or (bool(on_members) and all(on_members))
 
+    name = facts.name or index.names[variable.result] or block_name or f"_{variable.result}"
+    types.budget.spend(1, name)
     return Resource(
-        name=facts.name or index.names[variable.result] or block_name or f"_{variable.result}",
+        name=name,
         block_name=block_name,
         kind=kind,
         set=(number(decorations, codes.DECORATION_DESCRIPTOR_SET) or 0) if is_bound else None,
@@ -80,7 +84,7 @@ def describe_resource(
         ),
         input_attachment_index=number(decorations, codes.DECORATION_INPUT_ATTACHMENT_INDEX),
         declaration=facts.declaration,
-        bytes_read=extent(types.read(held.result)),
+        bytes_read=extent(written),
     )
 
 
@@ -88,11 +92,15 @@ def _one_descriptor(
     index: ModuleIndex, types: TypeReader, held: Instruction
 ) -> tuple[Instruction, int | None]:
     """The element of an array of descriptors, and their number."""
-    if held.opcode not in ARRAYS:
-        return held, 1
-    element, count = _one_descriptor(index, types, index.definition(held.words[0]))
-    length = types.length(held)
-    return element, None if count is None or length is None else count * length
+    count: int | None = 1
+    depth = 0
+    while held.opcode in ARRAYS:
+        depth += 1
+        types.budget.check_depth(depth)
+        length = types.length(held)
+        count = None if count is None or length is None else min(count * length, _MOST_DESCRIPTORS)
+        held = index.definition(held.words[0])
+    return held, count
 
 
 def _is_plain_data(type_: DataType) -> bool:

@@ -1,27 +1,42 @@
 """SPIR-V's types as `datatypes`."""
 
 from spirula.ir import codes
+from spirula.ir.layout import Layout
 from spirula.reflection import datatypes
+from spirula.reflection.budget import Budget
 from spirula.reflection.constants import Constants
 from spirula.reflection.datatypes import Array, DataType, Numeric, Opaque, Struct
 from spirula.reflection.index import ModuleIndex, number
 from spirula.reflection.sourcefacts import SourceTypes
 from spirula.spirv import grammar, numbers
-from spirula.spirv.reader import Instruction
+from spirula.spirv.reader import Instruction, shape_of
 
 ARRAYS = (codes.OP_TYPE_ARRAY, codes.OP_TYPE_RUNTIME_ARRAY)
 _STORAGE_USE = 2
 
 
 class TypeReader:
-    def __init__(self, index: ModuleIndex, constants: Constants) -> None:
+    def __init__(self, index: ModuleIndex, constants: Constants, budget: Budget) -> None:
         self._index = index
         self._constants = constants
         self._structs: dict[int, Struct] = {}
-        self.source = SourceTypes(constants.values)
+        self._source = SourceTypes(constants.values)
+        self.budget = budget
 
-    def read(self, id_: int, matrix_stride: int = 0, row_major: bool = False) -> DataType:
+    def read(self, id_: int) -> DataType:
+        return self._admitted(self._read(id_, 0, 0, False))
+
+    def read_source(self, layout: Layout) -> DataType:
+        return self._admitted(self._source.read(layout))
+
+    def _admitted(self, type_: DataType) -> DataType:
+        self.budget.admit(type_)
+        return type_
+
+    def _read(self, id_: int, depth: int, matrix_stride: int, row_major: bool) -> DataType:
         """A matrix's layout comes from the member that holds it, through any arrays."""
+        self.budget.check_depth(depth)
+        self.budget.spend(1)
         type_ = self._index.definition(id_)
         words = type_.words
         match type_.opcode:
@@ -36,10 +51,12 @@ class TypeReader:
             case codes.OP_TYPE_ARRAY | codes.OP_TYPE_RUNTIME_ARRAY:
                 stride = number(self._index.decorations[id_], codes.DECORATION_ARRAY_STRIDE)
                 varies = len(words) > 1 and self._constants.is_specializable(words[1])
-                element = self.read(words[0], matrix_stride, row_major)
+                element = self._read(words[0], depth + 1, matrix_stride, row_major)
                 return Array(element, self.length(type_), stride or 0, varies)
             case codes.OP_TYPE_STRUCT:
-                return self._structs.get(id_) or self._structs.setdefault(id_, self._struct(type_))
+                if id_ not in self._structs:
+                    self._structs[id_] = self._struct(type_, depth)
+                return self._structs[id_]
             case codes.OP_TYPE_POINTER | codes.OP_TYPE_UNTYPED_POINTER_KHR:
                 return Numeric("uint64")
             case codes.OP_TYPE_IMAGE:
@@ -50,7 +67,7 @@ class TypeReader:
                 return Opaque("sampler")
             case codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR:
                 return Opaque("accelerationStructureEXT")
-        return Opaque(grammar.INSTRUCTIONS[type_.opcode].name.removeprefix("OpType"))
+        return Opaque(shape_of(type_.opcode).name.removeprefix("OpType"))
 
     def length(self, array: Instruction) -> int | None:
         length = self._constants.values.get(array.words[1]) if len(array.words) > 1 else None
@@ -68,14 +85,15 @@ class TypeReader:
         name = f"{'int' if is_signed else 'uint'}{type_.words[0]}"
         return name if name in datatypes.SCALARS else "uint8"
 
-    def _struct(self, type_: Instruction) -> Struct:
+    def _struct(self, type_: Instruction, depth: int) -> Struct:
         index, id_ = self._index, type_.result
         members = []
         for position, member_type in enumerate(type_.words):
             decorations = index.member_decorations[id_, position]
             offset = number(decorations, codes.DECORATION_OFFSET) or 0
             stride = number(decorations, codes.DECORATION_MATRIX_STRIDE) or 0
-            held = self.read(member_type, stride, codes.DECORATION_ROW_MAJOR in decorations)
+            row_major = codes.DECORATION_ROW_MAJOR in decorations
+            held = self._read(member_type, depth + 1, stride, row_major)
             members.append((index.member_names[id_, position], offset, held))
         return datatypes.struct(index.names[id_] or f"_struct{id_}", members)
 

@@ -2,59 +2,85 @@
 
 from typing import Final
 
+from librt.strings import StringWriter
+from mypy_extensions import i64
+
 from spirula.ir import codes
-from spirula.spirv import grammar, numbers, reader
-from spirula.spirv.reader import Binary, Instruction, Operand
+from spirula.spirv import numbers, operands
+from spirula.spirv.operands import Operand
+from spirula.spirv.reader import Binary, Instruction, read_string, shape_of
 
-_RESULT_COLUMN: Final = 10
-_NAMES: Final = {opcode: form.name for opcode, form in grammar.INSTRUCTIONS.items()}
+_MARGIN: Final = " " * 11
+_RESULT_MARGINS: Final = [" " * (7 - digits) + "%" for digits in range(11)]
+"""What stands before a result of so many digits, so that the opcodes line up."""
 
 
-def disassemble(spirv: bytes) -> str:
+def disassemble(spirv: bytes | bytearray | memoryview) -> str:
     """Ids keep their numbers, so `spirv-as --preserve-numeric-ids` gives the same words back.
 
     Raises `InvalidSpirvError` for anything but a well-formed module.
     """
-    binary = Binary(spirv)
-    names = {
-        each.words[0]: reader.read_string(each.words[1:])[0]
-        for each in binary.instructions
-        if each.opcode == codes.OP_NAME and each.words
-    }
-    lines = [
-        "; SPIR-V",
-        f"; Version: {binary.version[0]}.{binary.version[1]}",
-        f"; Generator: {binary.generator >> 16}; {binary.generator & 0xFFFF}",
-        f"; Bound: {binary.bound}",
-    ]
-    for instruction in binary.instructions:
-        if instruction.opcode == codes.OP_FUNCTION:
-            lines.append("")
-        name = names.get(instruction.result, "")
-        comment = f"  ; {name}" if name and name.isprintable() else ""
-        lines.append(_line(binary, instruction) + comment)
-    return "\n".join(lines) + "\n"
+    binary = Binary(bytes(spirv))
+    comments = _comments(binary)
+    out = StringWriter()
+    out.write(
+        f"; SPIR-V\n; Version: {binary.version[0]}.{binary.version[1]}\n"
+        f"; Generator: {binary.generator >> 16}; {binary.generator & 0xFFFF}\n"
+        f"; Bound: {binary.bound}\n"
+    )
+    for at in binary.starts:
+        _write_line(out, binary, at, comments)
+    return out.getvalue()
 
 
-def _line(binary: Binary, instruction: Instruction) -> str:
-    name = _NAMES.get(instruction.opcode)
-    words = [name or f"!{(len(instruction.words) + 1) << 16 | instruction.opcode:#x}"]
-    if instruction.type:
-        words.append(f"%{instruction.type}")
-    if reader.has_only_ids(instruction):
-        words += [f"%{id_}" for id_ in instruction.words]
+def _comments(binary: Binary) -> dict[int, str]:
+    """What ends the line of each id that has a name."""
+    comments: dict[int, str] = {}
+    for at in binary.starts:
+        if binary.opcode(at) == codes.OP_NAME and (words := binary.instruction(at).words):
+            name = read_string(words, 1)[0]
+            comments[words[0]] = f"  ; {name}" if name and name.isprintable() else ""
+    return comments
+
+
+def _write_line(out: StringWriter, binary: Binary, at: i64, comments: dict[int, str]) -> None:
+    opcode, end = binary.opcode(at), binary.end(at)
+    shape = shape_of(opcode)
+    first = at + shape.head_words
+    result = int(binary.word(first - 1)) if shape.has_result else 0
+    if opcode == codes.OP_FUNCTION:
+        out.write("\n")
+    if result:
+        digits = str(result)
+        out.write(_RESULT_MARGINS[len(digits)])
+        out.write(digits)
+        out.write(" = ")
     else:
-        words += [_spell(binary, instruction, operand) for operand in binary.operands(instruction)]
-    result = f"%{instruction.result} =" if instruction.result else ""
-    return f"{result.rjust(_RESULT_COLUMN)} {' '.join(words)}"
+        out.write(_MARGIN)
+    out.write(shape.name or f"!{binary.word(at):#x}")
+    if shape.has_type:
+        out.write(" %")
+        out.write(str(binary.word(at + 1)))
+    if shape.is_plain(end - first):
+        for place in range(first, end):
+            out.write(" %" if place - first < shape.leading_ids else " ")
+            out.write(str(binary.word(place)))
+    else:
+        instruction = binary.instruction(at)
+        for operand in operands.decode(binary, instruction):
+            out.write(" ")
+            out.write(_spell(binary, instruction, operand))
+    if result and result in comments:
+        out.write(comments[result])
+    out.write("\n")
 
 
 def _spell(binary: Binary, instruction: Instruction, operand: Operand) -> str:
     kind, value = operand
-    if kind == reader.ID:
+    if kind == operands.ID:
         return f"%{value}"
-    if kind == reader.STRING:
+    if kind == operands.STRING:
         return '"' + str(value).replace("\\", "\\\\").replace('"', '\\"') + '"'
-    if kind == reader.NUMBER:
+    if kind == operands.NUMBER:
         return numbers.spell(binary.number_type(instruction), value)
-    return f"!{value:#x}" if kind == reader.RAW else str(value)
+    return f"!{value:#x}" if kind == operands.RAW else str(value)

@@ -2,22 +2,31 @@
 
 import json
 import os
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 
-class Form(NamedTuple):
+class Form:
     """An instruction or an enumerant. A kind that ends in `?` is optional; in `*`, repeated."""
 
-    name: str
-    kinds: list[str]
+    def __init__(self, row: str) -> None:
+        self.name, *kinds = row.split()
+        self.has_type = "IdResultType" in kinds
+        self.has_result = "IdResult" in kinds
+        self.kinds = [kind for kind in kinds if not kind.startswith("IdResult")]
+        """Of the operands that follow those two."""
 
 
-Forms: TypeAlias = dict[int, Form]
+class Forms:
+    """By their numbers. A module uses few, so each is read from its row when it is asked for."""
 
+    def __init__(self, rows: dict[str, str]) -> None:
+        self._rows = rows
+        self._read: dict[int, Form] = {}
 
-def _forms(rows: dict[str, str]) -> Forms:
-    split = {int(number): row.split() for number, row in rows.items()}
-    return {number: Form(words[0], words[1:]) for number, words in split.items()}
+    def get(self, number: int) -> Form | None:
+        if number not in self._read and (row := self._rows.get(str(number))):
+            self._read[number] = Form(row)
+        return self._read.get(number)
 
 
 def _load() -> Any:
@@ -27,10 +36,10 @@ def _load() -> Any:
 
 _TABLES = _load()
 
-INSTRUCTIONS = _forms(_TABLES["instructions"])
-INSTRUCTION_SETS = {name: _forms(rows) for name, rows in _TABLES["sets"].items()}
-VALUES = {kind: _forms(rows) for kind, rows in _TABLES["values"].items()}
-MASKS = {kind: _forms(rows) for kind, rows in _TABLES["masks"].items()}
+INSTRUCTIONS = Forms(_TABLES["instructions"])
+INSTRUCTION_SETS = {name: Forms(rows) for name, rows in _TABLES["sets"].items()}
+VALUES = {kind: Forms(rows) for kind, rows in _TABLES["values"].items()}
+MASKS = {kind: Forms(rows) for kind, rows in _TABLES["masks"].items()}
 PAIRS: dict[str, list[str]] = _TABLES["pairs"]
 
 

@@ -1,34 +1,28 @@
-"""Splits a SPIR-V module into instructions, and their words into typed operands."""
+"""Splits a SPIR-V module into instructions.
+
+Most of a large module is code that its readers only skim, so an instruction is known by `at`, the
+number of its first word, and becomes an object only when it is asked for.
+"""
 
 from array import array
-from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, Final, TypeAlias, final
+from typing import Final, final
 
-from mypy_extensions import mypyc_attr
+from librt.strings import read_u32_le
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes
 from spirula.spirv import grammar
 
-HEADER_WORDS: Final = 5
-
-ID: Final = "id"
-STRING: Final = "string"
-INTEGER: Final = "integer"
-NUMBER: Final = "number"  # Its width and meaning come from a type. The value is its bits.
-NAME: Final = "name"  # Of an extended instruction, or of a specialization constant's operation.
-RAW: Final = "raw"  # A word that the grammar cannot explain.
-
+_HEADER_WORDS: Final = 5
 _SWAPPED_MAGIC: Final = int.from_bytes(codes.MAGIC.to_bytes(4, "little"), "big")
+_ANY_NUMBER: Final = 0xFFFF
 
 
 @mypyc_attr(native_class=False)
 class InvalidSpirvError(ValueError):
     """The bytes are not a well-formed SPIR-V module."""
-
-
-Operand: TypeAlias = tuple[str, Any]
-"""A kind, which is one of the constants above or an enumeration's name, and a value."""
 
 
 @final
@@ -43,57 +37,90 @@ class Instruction:
 
 
 @final
-class _Shape:
-    """What the grammar says about one opcode."""
+class Shape:
+    """What the grammar says about one opcode. The name of an unknown one is empty."""
 
-    def __init__(self, kinds: list[str]) -> None:
-        self.has_type = "IdResultType" in kinds
-        self.has_result = "IdResult" in kinds
-        self.kinds = _without_result(kinds)
-        # The optional operands that end most instructions are seldom there.
-        ids = list(takewhile(lambda kind: kind.startswith("Id"), self.kinds))
-        self.least_words = len([kind for kind in self.kinds if kind[-1] not in "?*"])
-        self.leading_ids = 0xFFFF if ids and ids[-1].endswith("*") else len(ids)
+    def __init__(self, form: grammar.Form | None) -> None:
+        self.name: str = form.name if form else ""
+        self.has_type: bool = form is not None and form.has_type
+        self.has_result: bool = form is not None and form.has_result
+        self.kinds: list[str] = form.kinds if form else []
+        self.head_words: i64 = 1 + int(self.has_type) + int(self.has_result)
+        self.leading_ids: i64 = _leading(self.kinds, "Id")
+        """So many of the first operands are ids."""
+        self._least: i64 = len([kind for kind in self.kinds if kind[-1] not in "?*"])
+        self._most = self.leading_ids + _leading(self.kinds[self.leading_ids :], "LiteralInteger")
+
+    def is_plain(self, operands: i64) -> bool:
+        """Whether so many operands are ids and then integers, which need no decoding."""
+        return self._least <= operands <= self._most
 
 
-_shapes: Final[dict[int, _Shape]] = {}
+def _leading(kinds: list[str], prefix: str) -> int:
+    """How many of the first operands may be of such a kind."""
+    run = list(takewhile(lambda kind: kind.startswith(prefix), kinds))
+    return _ANY_NUMBER if run and run[-1].endswith("*") else len(run)
 
 
-def _shape_of(opcode: int) -> _Shape:
+_shapes: Final[dict[int, Shape]] = {}
+
+
+def shape_of(opcode: int) -> Shape:
     shape = _shapes.get(opcode)
     if shape is None:
-        form = grammar.INSTRUCTIONS.get(opcode)
-        shape = _shapes[opcode] = _Shape(form.kinds if form else [])
+        shape = _shapes[opcode] = Shape(grammar.INSTRUCTIONS.get(opcode))
     return shape
 
 
 @final
 class Binary:
     def __init__(self, spirv: bytes) -> None:
-        words = _words_of(spirv)
-        self.version = (words[1] >> 16 & 0xFF, words[1] >> 8 & 0xFF)
-        self.generator, self.bound = words[2:4]
-        self.instructions = _split(words)
-        self.definitions = {each.result: each for each in self.instructions if each.result}
+        self._data = _little_endian(spirv)
+        self.version = (self._data[6], self._data[5])
+        self.generator = int(self.word(2))
+        self.bound = int(self.word(3))
+        self.starts = vec[i64]()
+        """Where each instruction is."""
+        self._places: dict[int, int] = {}
+        self._definitions: dict[int, Instruction] = {}
+        self._strings: dict[int, str] = {}
+        self._split()
+        self._check_complete()
+
+    def word(self, at: i64) -> i64:
+        return i64(read_u32_le(self._data, at * 4))
+
+    def opcode(self, at: i64) -> i64:
+        return self.word(at) & 0xFFFF
+
+    def end(self, at: i64) -> i64:
+        return at + (self.word(at) >> 16)
+
+    def instruction(self, at: i64) -> Instruction:
+        opcode = self.opcode(at)
+        shape = shape_of(opcode)
+        first = at + shape.head_words
+        words: list[int] = []
+        for place in range(first, self.end(at)):
+            words.append(self.word(place))
+        type_ = self.word(at + 1) if shape.has_type else 0
+        return Instruction(opcode, type_, self.word(first - 1) if shape.has_result else 0, words)
 
     def definition(self, id_: int) -> Instruction:
-        if id_ not in self.definitions:
-            raise InvalidSpirvError(f"damaged SPIR-V: %{id_} is used but not defined")
-        return self.definitions[id_]
+        if id_ not in self._definitions:
+            if id_ not in self._places:
+                raise InvalidSpirvError(f"damaged SPIR-V: %{id_} is used but not defined")
+            self._definitions[id_] = self.instruction(self._places[id_])
+        return self._definitions[id_]
 
-    def operands(self, instruction: Instruction) -> list[Operand]:
-        decoder = _Decoder(self, instruction)
-        decoder.read_all(_shape_of(instruction.opcode).kinds)
-        return decoder.operands + [(RAW, word) for word in decoder.rest()]
-
-    def ids(self, instruction: Instruction) -> list[int]:
-        """The operands that are ids."""
-        if has_only_ids(instruction):
-            return instruction.words
-        return [value for kind, value in self.operands(instruction) if kind == ID]
+    def string(self, id_: int) -> str:
+        """The operand of a definition such as `OpExtInstImport`."""
+        if id_ not in self._strings:
+            self._strings[id_] = read_string(self.definition(id_).words)[0]
+        return self._strings[id_]
 
     def number_type(self, instruction: Instruction) -> Instruction:
-        """The type of the NUMBER operands of a constant or a switch."""
+        """The type of the literals of a constant or a switch."""
         is_switch = instruction.opcode == codes.OP_SWITCH
         typed = self.definition(instruction.words[0]) if is_switch else instruction
         type_ = self.definition(typed.type)
@@ -102,164 +129,72 @@ class Binary:
             raise InvalidSpirvError(f"damaged SPIR-V: %{typed.type} is not a number's type")
         return type_
 
+    def _split(self) -> None:
+        size: i64 = len(self._data) // 4
+        at: i64 = _HEADER_WORDS
+        starts, places = vec[i64](), self._places
+        results: i64 = 0
+        while at < size:
+            shape, end = shape_of(self.opcode(at)), self.end(at)
+            if end > size:
+                raise InvalidSpirvError(f"truncated SPIR-V: it ends inside word {at}'s instruction")
+            if end < at + shape.head_words:
+                raise InvalidSpirvError(f"damaged SPIR-V: word {at}'s instruction is too short")
+            if shape.has_result:
+                result = self.word(at + shape.head_words - 1)
+                places[result] = at
+                results += 1
+                if len(places) < results or result == 0:
+                    raise InvalidSpirvError(f"damaged SPIR-V: word {at} cannot define %{result}")
+            starts = append(starts, at)
+            at = end
+        self.starts = starts
 
-def has_only_ids(instruction: Instruction) -> bool:
-    """Most instructions do, and need no decoding."""
-    shape = _shape_of(instruction.opcode)
-    return shape.least_words <= len(instruction.words) <= shape.leading_ids
+    def _check_complete(self) -> None:
+        """Notice a module that was cut off between two instructions."""
+        has_memory_model = has_purpose = is_in_function = False
+        named: set[int] = set()
+        defined: set[int] = set()
+        for at in self.starts:
+            opcode = self.opcode(at)
+            if opcode == codes.OP_FUNCTION_CALL:
+                named.update(self.instruction(at).words[:1])
+            elif opcode == codes.OP_FUNCTION:
+                is_in_function = True
+                defined.add(self.word(at + 2))
+            elif opcode == codes.OP_FUNCTION_END:
+                is_in_function = False
+            elif opcode == codes.OP_ENTRY_POINT:
+                named.update(self.instruction(at).words[1:2])
+                has_purpose = True
+            elif opcode == codes.OP_CAPABILITY:
+                has_purpose = has_purpose or codes.CAPABILITY_LINKAGE in self.instruction(at).words
+            elif opcode == codes.OP_MEMORY_MODEL:
+                has_memory_model = True
+        if is_in_function or not (has_memory_model and has_purpose and named <= defined):
+            raise InvalidSpirvError("truncated SPIR-V: the module is incomplete")
 
 
 def is_spirv(data: bytes) -> bool:
     return int.from_bytes(data[:4], "little") in (codes.MAGIC, _SWAPPED_MAGIC)
 
 
-def read_string(words: Sequence[int]) -> tuple[str, int]:
-    """The string at the start of `words`, and how many words it takes."""
-    data = b"".join([word.to_bytes(4, "little") for word in words])
+def read_string(words: list[int], start: int = 0) -> tuple[str, int]:
+    """The string at `words[start]`, and the index of the word after it."""
+    data = b"".join([word.to_bytes(4, "little") for word in words[start:]])
     end = data.find(b"\0")
     if end < 0:
         raise InvalidSpirvError("damaged SPIR-V: a string has no end")
-    return data[:end].decode(errors="surrogateescape"), end // 4 + 1
+    return data[:end].decode(errors="surrogateescape"), start + end // 4 + 1
 
 
-def _words_of(spirv: bytes) -> list[int]:
+def _little_endian(spirv: bytes) -> bytes:
     if not is_spirv(spirv):
         raise InvalidSpirvError("not a SPIR-V module: it does not start with the magic number")
-    if len(spirv) % 4 or len(spirv) < 4 * HEADER_WORDS:
+    if len(spirv) % 4 or len(spirv) < 4 * _HEADER_WORDS:
         raise InvalidSpirvError(f"truncated SPIR-V: it ends after {len(spirv)} bytes")
-    words = array("I")
-    words.frombytes(spirv)
-    if words[0] != codes.MAGIC:
-        words.byteswap()
-    return words.tolist()
-
-
-def _without_result(kinds: list[str]) -> list[str]:
-    return [kind for kind in kinds if not kind.startswith("IdResult")]
-
-
-def _split(words: list[int]) -> list[Instruction]:
-    instructions = []
-    start = HEADER_WORDS
-    while start < len(words):
-        opcode, end = words[start] & 0xFFFF, start + (words[start] >> 16)
-        shape = _shape_of(opcode)
-        first = start + 1 + shape.has_type + shape.has_result
-        if end > len(words):
-            raise InvalidSpirvError(f"truncated SPIR-V: it ends inside word {start}'s instruction")
-        if end < first:
-            raise InvalidSpirvError(f"damaged SPIR-V: word {start}'s instruction is too short")
-        type_ = words[start + 1] if shape.has_type else 0
-        result = words[first - 1] if shape.has_result else 0
-        instructions.append(Instruction(opcode, type_, result, words[first:end]))
-        start = end
-    _check_complete(instructions)
-    return instructions
-
-
-def _check_complete(instructions: list[Instruction]) -> None:
-    """Notice a module that was cut off between two instructions."""
-    has_memory_model = has_purpose = is_in_function = False
-    named: set[int] = set()
-    defined: set[int] = set()
-    for each in instructions:
-        opcode = each.opcode
-        if opcode == codes.OP_FUNCTION_CALL:
-            named.update(each.words[:1])
-        elif opcode in (codes.OP_FUNCTION, codes.OP_FUNCTION_END):
-            is_in_function = opcode == codes.OP_FUNCTION
-            defined.add(each.result)
-        elif opcode == codes.OP_ENTRY_POINT:
-            named.update(each.words[1:2])
-            has_purpose = True
-        elif opcode == codes.OP_CAPABILITY:
-            has_purpose = has_purpose or codes.CAPABILITY_LINKAGE in each.words
-        elif opcode == codes.OP_MEMORY_MODEL:
-            has_memory_model = True
-    if is_in_function or not (has_memory_model and has_purpose and named <= defined):
-        raise InvalidSpirvError("truncated SPIR-V: the module is incomplete")
-
-
-@final
-class _Decoder:
-    """Reads one instruction's words by the kinds that the grammar gives."""
-
-    def __init__(self, binary: Binary, instruction: Instruction) -> None:
-        self.operands: list[Operand] = []
-        self._binary = binary
-        self._instruction = instruction
-        self._words = instruction.words
-        self._next = 0
-
-    def rest(self) -> list[int]:
-        return self._words[self._next :]
-
-    def read_all(self, kinds: list[str]) -> None:
-        for kind in kinds:
-            if kind[-1] not in "?*":
-                self._read(kind)
-            while kind[-1] in "?*" and self._next < len(self._words):
-                self._read(kind[:-1])
-                if kind[-1] == "?":
-                    break
-
-    def _word(self) -> int:
-        if self._next >= len(self._words):
-            name = grammar.INSTRUCTIONS[self._instruction.opcode].name
-            raise InvalidSpirvError(f"damaged SPIR-V: an {name} lacks operands")
-        self._next += 1
-        return self._words[self._next - 1]
-
-    def _add(self, kind: str, value: object) -> None:
-        self.operands.append((kind, value))
-
-    def _read(self, kind: str) -> None:
-        is_case = kind == "LiteralInteger" and self._instruction.opcode == codes.OP_SWITCH
-        if kind.startswith("Id"):
-            self._add(ID, self._word())
-        elif kind == "LiteralString":
-            text, length = read_string(self.rest())
-            self._next += length
-            self._add(STRING, text)
-        elif kind == "LiteralContextDependentNumber" or is_case:
-            is_wide = self._binary.number_type(self._instruction).words[0] > 32
-            self._add(NUMBER, self._word() | (self._word() << 32 if is_wide else 0))
-        elif kind == "LiteralInteger":
-            self._add(INTEGER, self._word())
-        elif kind == "LiteralExtInstInteger":
-            self._extended_instruction()
-        elif kind == "LiteralSpecConstantOpInteger":
-            self._named(grammar.INSTRUCTIONS, RAW)
-        elif kind in grammar.PAIRS:
-            self.read_all(grammar.PAIRS[kind])
-        elif kind in grammar.VALUES or kind in grammar.MASKS:
-            self._enumerants(kind)
-        else:
-            self._add(RAW, self._word())
-
-    def _extended_instruction(self) -> None:
-        name = read_string(self._binary.definition(self._words[0]).words)[0]
-        unknown = INTEGER if name.startswith("NonSemantic.") else RAW
-        self._named(grammar.INSTRUCTION_SETS.get(name, {}), unknown)
-
-    def _named(self, forms: grammar.Forms, kind_if_unknown: str) -> None:
-        number = self._word()
-        form = forms.get(number)
-        if form is None:
-            self._add(kind_if_unknown, number)
-        else:
-            is_core = forms is grammar.INSTRUCTIONS
-            self._add(NAME, form.name.removeprefix("Op") if is_core else form.name)
-            self.read_all(_without_result(form.kinds))
-
-    def _enumerants(self, kind: str) -> None:
-        word = self._word()
-        forms = grammar.VALUES.get(kind) or grammar.MASKS[kind]
-        is_mask = kind in grammar.MASKS and word != 0
-        values = [1 << bit for bit in range(32) if word >> bit & 1] if is_mask else [word]
-        if not forms.keys() >= set(values):
-            self._add(RAW, word)
-            return
-        self._add(kind, "|".join(forms[value].name for value in values))
-        for value in values:
-            self.read_all(forms[value].kinds)
+    if int.from_bytes(spirv[:4], "little") == codes.MAGIC:
+        return spirv
+    words = array("I", spirv)
+    words.byteswap()
+    return words.tobytes()
