@@ -20,8 +20,9 @@ from spirula.reflection.dtypes import buffer_dtype, scalar_dtype
 if TYPE_CHECKING:
     from spirula.reflection.model import Resource
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 18
 """Copying one member after another into this many bytes stays in the processor's cache."""
+_MANY_ELEMENTS = 1024
 
 
 class _Region(NamedTuple):
@@ -42,6 +43,14 @@ class _Region(NamedTuple):
         if 0 in self.shape:
             return np.empty(self.shape, dtype)
         return np.ndarray(self.shape, dtype, self.buffer, self.offset, self.strides)
+
+
+class _Copy(NamedTuple):
+    target: NDArray[Any]
+    numbers: NDArray[Any]
+    value: object
+    """What the user gave, at `path`."""
+    path: str
 
 
 def dtype(resource: Resource, length: int | None) -> np.dtype[Any]:
@@ -81,11 +90,18 @@ class _Packer:
     def __init__(self, tail: Array | None, length: int | None) -> None:
         self._tail = tail
         self._length = length
+        self._copies: list[_Copy] = []
+        """Those of the outermost array that is being stored, which are made together."""
 
     def store(self, region: _Region, type_: DataType, value: Any, path: str) -> None:
         """`value` has `region.shape`'s dimensions before those of `type_`."""
         if isinstance(type_, Numeric):
-            _store_numbers(region.repeated(type_.shape, type_.strides), type_, value, path)
+            place = region.repeated(type_.shape, type_.strides)
+            copy = _copy_of_numbers(place, type_, value, path)
+            if region.shape:
+                self._copies.append(copy)
+            else:
+                _make([copy], 0)
         elif isinstance(type_, Struct):
             self._store_struct(region, type_, value, path)
         elif isinstance(type_, Array):
@@ -94,21 +110,21 @@ class _Packer:
     def _store_array(self, region: _Region, type_: Array, value: Any, path: str) -> None:
         length = (self._length if type_ is self._tail else None) or type_.length or 0
         try:
-            for start, count, part in _chunks(value, length, type_, region):
-                elements = region.moved(start * type_.stride).repeated((count,), (type_.stride,))
-                self.store(elements, type_.element, part, path)
+            self.store(region.repeated((length,), (type_.stride,)), type_.element, value, path)
+            if not region.shape:
+                copies, self._copies = self._copies, []
+                _make(copies, type_.stride if length >= _MANY_ELEMENTS else 0)
         except ValueError:
-            # All at once failed. One by one finds the element at fault.
-            if not region.shape and _is_sequence(value):
-                if len(value) != length:
-                    raise ValueError(
-                        f"{path}: expected {length} elements, found {len(value)}"
-                    ) from None
-                for position, element in enumerate(value):
-                    place = region.moved(position * type_.stride)
-                    self.store(place, type_.element, element, f"{path}[{position}]")
-            else:
+            if region.shape or not _is_sequence(value):
                 raise
+            if len(value) != length:
+                message = f"{path}: expected {length} elements, found {len(value)}"
+                raise ValueError(message) from None
+            # All at once failed. One by one finds the element at fault.
+            self._copies = []
+            for position, element in enumerate(value):
+                place = region.moved(position * type_.stride)
+                self.store(place, type_.element, element, f"{path}[{position}]")
 
     def _store_struct(self, region: _Region, type_: Struct, value: Any, path: str) -> None:
         if isinstance(value, np.ndarray | np.void) and value.dtype.names:
@@ -123,28 +139,6 @@ class _Packer:
         for member in type_.members:
             place = region.moved(member.offset)
             self.store(place, member.type, columns[member.name], f"{path}.{member.name}")
-
-
-def _chunks(value: Any, length: int, type_: Array, region: _Region) -> list[tuple[int, int, Any]]:
-    """Long NumPy arrays in pieces, each with the index at which it starts and its length."""
-    arrays = list(value.values()) if isinstance(value, Mapping) else [value]
-    are_whole = all(isinstance(each, np.ndarray) and each.shape[:1] == (length,) for each in arrays)
-    step = max(1, _CHUNK_BYTES // max(1, type_.stride))
-    if region.shape or not are_whole or length <= step or _has_layout_of(type_, value):
-        return [(0, length, value)]
-    pieces = []
-    for start in range(0, length, step):
-        parts = [each[start : start + step] for each in arrays]
-        part = dict(zip(value, parts, strict=True)) if isinstance(value, Mapping) else parts[0]
-        pieces.append((start, min(step, length - start), part))
-    return pieces
-
-
-def _has_layout_of(array: Array, value: Any) -> bool:
-    if not isinstance(value, np.ndarray):
-        return False
-    element = buffer_dtype(array.element, None, array.stride)
-    return bool(element == np.dtype((value.dtype, value.shape[1:])))
 
 
 def _is_sequence(value: object) -> bool:
@@ -172,42 +166,60 @@ def _columns(type_: Struct, value: Any, shape: tuple[int, ...], path: str) -> Ma
     return value
 
 
-def _store_numbers(region: _Region, type_: Numeric, value: object, path: str) -> None:
+def _copy_of_numbers(region: _Region, type_: Numeric, value: object, path: str) -> _Copy:
     try:
         numbers = np.asarray(value)
     except ValueError:
         raise ValueError(f"{path}: expected shape {region.shape}, found uneven rows") from None
     if numbers.size == 0 and 0 in region.shape:
-        return
+        numbers = np.empty(region.shape)
     if numbers.shape != region.shape:
         raise ValueError(f"{path}: expected shape {region.shape}, found {numbers.shape}")
-    target = scalar_dtype(type_.scalar)
-    numbers = _converted(numbers, value, type_.scalar, path)
-    if region.strides[-1:] == numbers.strides[-1:] == (target.itemsize,) and numbers.ndim > 1:
-        # NumPy is slow along a short last axis, so each vector is copied as one item.
-        target = np.dtype(f"V{target.itemsize * region.shape[-1]}")
-        numbers = numbers.view(target)[..., 0]
-        region = region._replace(shape=region.shape[:-1], strides=region.strides[:-1])
-    region.view(target)[...] = numbers
-
-
-def _converted(numbers: NDArray[Any], value: object, scalar: str, path: str) -> NDArray[Any]:
-    """Floats are rounded. Any other change of a value is an error."""
-    target = scalar_dtype(scalar)
+    scalar = type_.scalar
     if scalar == "uint64" and numbers.dtype.kind == "f" and not isinstance(value, np.ndarray):
         numbers = np.array(value, dtype=object)  # NumPy makes floats of [1, 2**63].
     elif numbers.dtype.kind not in "biuf":
         raise ValueError(f"{path}: expected numbers that fit {scalar}, found {_describe(value)}")
     if scalar == "bool":
-        return numbers.astype(bool).astype(target)
+        numbers = numbers.astype(bool, copy=False)
+    return _Copy(region.view(scalar_dtype(scalar)), numbers, value, path)
+
+
+def _make(copies: list[_Copy], stride: int) -> None:
+    """Floats are rounded, and any other change of a value is an error.
+
+    With the `stride` of a long array, its copies take turns, a few elements at a time.
+    """
+    parts: list[Any] = [...]
+    if stride and copies:
+        copies = [lane for copy in copies for lane in _lanes(copy)]
+        step = max(1, _CHUNK_BYTES // stride)
+        parts = [slice(start, start + step) for start in range(0, len(copies[0].target), step)]
+    with np.errstate(over="raise", invalid="ignore"):
+        for part in parts:
+            for target, numbers, value, path in copies:
+                if not _is_copied(target[part], numbers[part]):
+                    raise ValueError(f"{path}: {_describe(value)} does not fit {target.dtype}")
+
+
+def _lanes(copy: _Copy) -> list[_Copy]:
+    """NumPy is slow along a short last axis, so padded vectors go a component at a time."""
+    target, numbers = copy.target, copy.numbers
+    is_dense = target.flags.c_contiguous and numbers.flags.c_contiguous
+    if is_dense or target.ndim == 1 or target.shape[-1] > 4:
+        return [copy]
+    lanes = range(target.shape[-1])
+    parts = [copy._replace(target=target[..., n], numbers=numbers[..., n]) for n in lanes]
+    return [lane for part in parts for lane in _lanes(part)] if target.ndim == 3 else parts
+
+
+def _is_copied(target: NDArray[Any], numbers: NDArray[Any]) -> bool:
     try:
-        with np.errstate(over="raise", invalid="ignore"):
-            converted = numbers.astype(target, copy=False)
-        if target.kind == "f" or converted is numbers or np.array_equal(converted, numbers):
-            return converted
+        target[...] = numbers
     except ArithmeticError:
-        pass
-    raise ValueError(f"{path}: {_describe(value)} does not fit {scalar}")
+        return False
+    is_safe = target.dtype.kind == "f" or numbers.dtype in (target.dtype, bool)
+    return is_safe or np.array_equal(target, numbers)
 
 
 def _describe(value: object) -> str:
