@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from spirula.api.compiling import compile
 from spirula.api.files import read_file, refusal
 from spirula.api.module import Module
 from spirula.reflection.describe import reflect
@@ -39,9 +38,11 @@ def load(shader: ShaderLike, options: dict[str, object]) -> Shader:
         return Shader(shader.path, shader.reflection)
     path = "<module>" if isinstance(shader, bytes) else os.fspath(shader)
     data = shader if isinstance(shader, bytes) else read_file(path)
-    if not (data is shader or is_spirv(data) or path.lower().endswith(".spv")):
-        return Shader(path, compile(data, path=path, **options).reflection)
     try:
-        return Shader(path, reflect(data))
+        if data is shader or is_spirv(data) or path.lower().endswith(".spv"):
+            return Shader(path, reflect(data))
+        from spirula.api.compiling import compile
+
+        return Shader(path, compile(data, path=path, **options).reflection)
     except InvalidSpirvError as error:
         raise refusal(path, str(error)) from None

@@ -5,7 +5,7 @@ A language derives from `Lowering`, and adds expressions and declarations.
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -18,7 +18,7 @@ from spirula.ir import codes, ops
 from spirula.ir.module import Module
 from spirula.ir.scalars import coerce
 from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, VOID, Type
-from spirula.ir.values import POISONED, Case, Constant, Loop, Value
+from spirula.ir.values import POISONED, Case, Constant, Loop, Switch, Value
 from spirula.options.record import Options
 from spirula.source.report import Report
 
@@ -35,6 +35,19 @@ _LOOP_HINTS: Final = {
 }
 
 
+@final
+class _OpenSwitch:
+    def __init__(self, switch: Switch, nesting: i64) -> None:
+        self.switch = switch
+        self.nesting = nesting
+        self.seen: dict[int | None, int] = {}
+
+    def add_case(self) -> Case:
+        case = Case([])
+        self.switch.cases.append(case)
+        return case
+
+
 class Lowering(Context):
     def __init__(self, module: Module, options: Options, report: Report) -> None:
         super().__init__(module, options, report)
@@ -42,6 +55,7 @@ class Lowering(Context):
         """How many `if`s, loops and `switch`es are open in the current function."""
         self.loops: i64 = 0
         self.breakable: i64 = 0
+        self._switches: list[_OpenSwitch] = []
         self.returned_value = False
         """Whether the current function has had a `return` with a value."""
         self.body_shares_loop_scope = True
@@ -242,19 +256,20 @@ class Lowering(Context):
         self.nesting += 1
         self.breakable += 1
         build.block = []
+        opened = _OpenSwitch(switch, self.nesting)
+        self._switches.append(opened)
         self.before_first_case(node.preamble)
-        seen: dict[int | None, int] = {}
         case: Case | None = None
         for labelled in node.cases:
             if case is None:
-                case = Case([])
-                switch.cases.append(case)
-            self._label(case, labelled, selector.type, seen)
+                case = opened.add_case()
+            self._label(case, labelled, opened)
             if labelled.statements:
                 build.block = case.body
                 self.statements(labelled.statements)
                 case = None
-        if None not in seen:
+        self._switches.pop()
+        if None not in opened.seen:
             # The last case falls through to this one, which is as good as leaving.
             switch.cases.append(Case([], True))
         self.nesting -= 1
@@ -262,12 +277,24 @@ class Lowering(Context):
         self.scopes.leave()
         build.block = outer
 
-    def _label(self, case: Case, node: tree.Case, type_: Type, seen: dict[int | None, int]) -> None:
+    def inner_label(self, node: tree.Case) -> None:
+        """One in inner braces. SPIR-V cannot jump into an `if` or a loop."""
+        if not self._switches or self._switches[-1].nesting != self.nesting:
+            self.report.error(
+                node.at, "a label must be in a 'switch', and in no 'if' or loop of it"
+            )
+            return
+        case = self._switches[-1].add_case()
+        self._label(case, node, self._switches[-1])
+        self.build.block = case.body
+
+    def _label(self, case: Case, node: tree.Case, opened: _OpenSwitch) -> None:
+        seen = opened.seen
         number: int | None = None
         if node.label is None:
             case.is_default = True
         else:
-            number = self.case_number(node.label, type_)
+            number = self.case_number(node.label, opened.switch.args[0].type)
             if number is None:
                 return
             case.values.append(number)

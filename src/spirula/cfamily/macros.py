@@ -25,6 +25,7 @@ NO_PARAMETERS: Final[list[Symbol]] = []
 """Marks, by its identity, a macro that is not function-like."""
 
 _NO_TOKENS: Final = vec[i64]()
+_CHANGING: Final = ("__LINE__", "__FILE__", "__COUNTER__")
 _NOT_YET: Final = -1
 _MOST_EXPECTED: Final = 1 << 16
 _FLAGS_AND_POSITION: Final = tk.POSITION_LIMIT << tk.POSITION_SHIFT | tk.SPACED
@@ -52,7 +53,7 @@ class Macro(Expansion):
 
 @final
 class Computed(Expansion):
-    """A macro that the compiler defines. With no `text` it is `__LINE__` or `__FILE__`."""
+    """A macro that the compiler defines. With no `text` it is one of `_CHANGING`."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -63,6 +64,7 @@ class Expander:
 
     def __init__(self, file: SourceFile, rules: Rules, report: Report) -> None:
         self.rules = rules
+        self._counter = 0
         self.report = report
         self.symbols = rules.symbols.symbols
         self.lexer = Lexer(file, rules.symbols, report)
@@ -144,8 +146,7 @@ class Expander:
         symbol = self.symbol_of(token)
         if symbol.kind == tk.PREDEFINED:
             symbol.kind = tk.IDENTIFIER
-            is_place = symbol.name == "__LINE__" or symbol.name == "__FILE__"
-            text = "" if is_place else self.rules.predefined(symbol.name)
+            text = "" if symbol.name in _CHANGING else self.rules.predefined(symbol.name)
             if text is not None:
                 symbol.macro = Computed(text)
         return token - tk.PREDEFINED + tk.IDENTIFIER
@@ -155,6 +156,9 @@ class Expander:
             where = self.report.sources.locate(tk.position_of(token))
             if self.symbol_of(token).name == "__LINE__":
                 text = str(where.line)
+            elif self.symbol_of(token).name == "__COUNTER__":
+                text = str(self._counter)
+                self._counter += 1
             else:
                 text = str(self.file_number) if self.rules.numbered_files else quote(where.path)
         return self._respelt(token, text)
@@ -312,7 +316,7 @@ class Expander:
         output = self.output
         self._enter(at)
         for index in range(len(body)):
-            if body[index] & tk.KIND_MASK != tk.PARAMETER or _is_operand(body, index):
+            if body[index] & tk.KIND_MASK != tk.PARAMETER or self._is_operand(body, index):
                 continue
             entry = first_range + 4 * tk.payload_of(body[index])
             if ranges.items[entry + 2] != _NOT_YET:
@@ -353,7 +357,7 @@ class Expander:
             if kind == tk.PARAMETER:
                 number = tk.payload_of(token)
                 entry = first_range + 4 * number
-                if _is_operand(body, index - 1):
+                if self._is_operand(body, index - 1):
                     self._append(token, self._arguments, ranges[entry], ranges[entry + 1])
                 else:
                     self._append(token, output, ranges[entry + 2], ranges[entry + 3])
@@ -376,6 +380,13 @@ class Expander:
             elif operand_start < start and start < output.size:
                 self._paste(start, token)
             pastes = False
+
+    def _is_operand(self, body: vec[i64], index: i64) -> bool:
+        """Whether `#` or `##` takes the token as it is."""
+        before = body[index - 1] & tk.KIND_MASK if index > 0 else tk.END
+        after = body[index + 1] & tk.KIND_MASK if index + 1 < len(body) else tk.END
+        is_pasted = before == tk.PASTE or after == tk.PASTE
+        return before == tk.HASH or (is_pasted and not self.rules.pastes_expanded)
 
     def _append(self, parameter: i64, source: TokenBuffer, start: i64, end: i64) -> None:
         output = self.output
@@ -417,11 +428,3 @@ def _index_of(symbol: Symbol, parameters: list[Symbol]) -> i64:
         if parameter is symbol:
             return index
     return -1
-
-
-def _is_operand(body: vec[i64], index: i64) -> bool:
-    """Whether `#` or `##` applies to the token."""
-    if index + 1 < len(body) and body[index + 1] & tk.KIND_MASK == tk.PASTE:
-        return True
-    before = body[index - 1] & tk.KIND_MASK if index > 0 else tk.END
-    return before == tk.PASTE or before == tk.HASH

@@ -27,6 +27,7 @@ class StatementParser(ExpressionParser):
         super().__init__(preprocessed, report)
         self.block_depth: i64 = 0
         self.loop_count: i64 = 0
+        self.labels_may_nest = False
         self._directives = preprocessed.directives
         self._places = preprocessed.places
         self._directive_count: i64 = 0
@@ -192,8 +193,11 @@ class StatementParser(ExpressionParser):
         mark = self.open_scope()
         statements = self.sequence(False)
         while self.kind == tk.CASE or self.kind == tk.DEFAULT:
-            self.complain(self.at(), "a label must stand directly in the braces of a 'switch'")
-            self._label()
+            if self.labels_may_nest:
+                statements.append(self._label())
+            else:
+                self.complain(self.at(), "a label must stand directly in the braces of a 'switch'")
+                self._label()
             statements += self.sequence(False)
         self.close_scope(mark)
         return tree.Block(at, statements, self.expect(tk.RIGHT_BRACE))

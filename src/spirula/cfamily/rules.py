@@ -22,6 +22,8 @@ class Rules:
         """A shader may not define or undefine macros that start so."""
         self.numbered_files = False
         """`__FILE__` is a number, which `#line` sets."""
+        self.pastes_expanded = False
+        """The arguments beside a `##` are expanded first, as in FXC."""
         self.line_bias = 0
         """Added to the number in `#line`."""
         self.include_refusal = ""

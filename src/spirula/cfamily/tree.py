@@ -263,8 +263,11 @@ class Loop(Statement):
 
 
 @final
-class Case(Node):
-    """One label, none for `default`, and the statements up to the next."""
+class Case(Statement):
+    """One label, none for `default`, and the statements up to the next.
+
+    In inner braces a label is a statement of its own, and holds no others.
+    """
 
     def __init__(self, at: i64, label: Expression | None) -> None:
         self.at = at

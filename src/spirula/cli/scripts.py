@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NoReturn
 
-from spirula.cli import console, main
+from spirula.cli import main
 
 
 def spirula(*command: str) -> NoReturn:
     arguments = [*command, *sys.argv[1:]]
-    if not arguments or arguments[0] not in ("compile", *console.DROP_INS):
+    if not arguments or arguments[0] == "build":
         sys.exit(main(arguments))
     # Imports make no garbage, so collections that walk all their objects are put off.
     gc.set_threshold(200_000)

@@ -45,6 +45,8 @@ class Module:
         self.vulkan_memory_model = False
         self.capabilities: list[int] = []
         """Besides those that the writer sees a need for."""
+        self.extensions: list[str] = []
+        """SPIR-V's, where no capability or mode brings one."""
         self._arrays: dict[Type, dict[int, Array]] = {}
         self._specialized_arrays: dict[tuple[Type, Value], Array] = {}
         self._results: dict[tuple[Type, Type], Struct] = {}

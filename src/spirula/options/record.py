@@ -57,6 +57,9 @@ class Options:
     default_set: int = 0  # The descriptor set of resources that name none.
     register_bindings: dict[str, tuple[int, int]]  # Read through `register_binding`.
     globals_binding: tuple[int, int] | None = None  # The set and binding of `$Globals`.
+    resource_heap_binding: tuple[int, int] | None = None  # Of `ResourceDescriptorHeap`.
+    sampler_heap_binding: tuple[int, int] | None = None  # Of `SamplerDescriptorHeap`.
+    counter_heap_binding: tuple[int, int] | None = None  # Of the resource heap's counters.
     flatten_resource_arrays: bool = False  # One binding for each element.
     hlsl_iomap: bool = False  # Shift GLSL's resources by HLSL's register classes.
     stage_io_order: str = "declaration"  # Or alphabetical: how HLSL's locations are numbered.

@@ -227,6 +227,7 @@ READERS: Final[dict[str, _Reader]] = {
     "entry_point": _text,
     "file_reader": _function,
     "globals_binding": _set_and_binding,
+    **{f"{heap}_heap_binding": _set_and_binding for heap in ("resource", "sampler", "counter")},
     "glsl_version": _glsl_version,
     "hlsl_version": _one_of(2016, 2017, 2018, 2021),
     "include_callback": _function,

@@ -15,7 +15,7 @@ _OPAQUE: Final = 0x1 | 0x2 | 0x40 | 0x80
 _CULL_FACES: Final = 0x10 | 0x20
 _SKIP_TRIANGLES: Final = 0x100
 _SKIP_BOXES: Final = 0x200
-_KNOWN_RAY_FLAGS: Final = 0x3FF
+_KNOWN_RAY_FLAGS: Final = 0x7FF
 _RIVAL_RAY_FLAGS: Final = [_OPAQUE, _CULL_FACES | _SKIP_TRIANGLES, _SKIP_TRIANGLES | _SKIP_BOXES]
 _MESH_LIMITS: Final = [
     ("vertices", codes.MODE_OUTPUT_VERTICES),
@@ -50,6 +50,8 @@ def _ray_flags_fault(module: Module, flags: Value) -> str:
     bits = flags.integer if isinstance(flags, Constant) else 0
     if bits & (_SKIP_TRIANGLES | _SKIP_BOXES):
         module.capabilities.append(codes.CAPABILITY_RAY_TRAVERSAL_PRIMITIVE_CULLING_KHR)
+    if bits & codes.RAY_FLAG_FORCE_OPACITY_MICROMAP2_STATE_KHR:
+        module.capabilities.append(codes.CAPABILITY_RAY_TRACING_OPACITY_MICROMAP_KHR)
     if bits & ~_KNOWN_RAY_FLAGS:
         return f"the ray flags {bits & ~_KNOWN_RAY_FLAGS:#x} are not supported"
     for rivals in _RIVAL_RAY_FLAGS:

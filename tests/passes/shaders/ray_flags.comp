@@ -7,5 +7,5 @@ void main() {
     uint flags = gl_RayFlagsOpaqueEXT;
     flags |= gl_RayFlagsNoOpaqueEXT;
     rayQueryInitializeEXT(query, scene, flags, 1, vec3(0), 0, vec3(1), 1); // error: exclude one another
-    rayQueryInitializeEXT(query, scene, 0x400, 1, vec3(0), 0, vec3(1), 1); // error: not supported
+    rayQueryInitializeEXT(query, scene, 0x800, 1, vec3(0), 0, vec3(1), 1); // error: not supported
 }

@@ -68,8 +68,8 @@ def _bind_register(job: Job, register: str, space: str, binding: str, set_: str)
     bindings[f"{register},space{whole_number(space)}"] = whole_number(set_), whole_number(binding)
 
 
-def _bind_globals(job: Job, binding: str, set_: str) -> None:
-    job.options["globals_binding"] = whole_number(set_), whole_number(binding)
+def _bind(option: str, job: Job, binding: str, set_: str) -> None:
+    job.options[option] = whole_number(set_), whole_number(binding)
 
 
 def _either(flag: str, value: str) -> str:
@@ -122,7 +122,11 @@ FLAGS = _FlagTable(
         "-fvk-auto-shift-bindings": sets(auto_shift_bindings=True),
         "-fvk-bind-register REGISTER SPACE BINDING SET": _bind_register,
         "-vkbr REGISTER SPACE BINDING SET": _bind_register,
-        "-fvk-bind-globals BINDING SET": _bind_globals,
+        "-fvk-bind-globals BINDING SET": partial(_bind, "globals_binding"),
+        **{
+            f"-fvk-bind-{heap}-heap BINDING SET": partial(_bind, f"{heap}_heap_binding")
+            for heap in ("resource", "sampler", "counter")
+        },
         **{f"-fvk-use-{rule}-layout": sets(layout=rule) for rule in ("gl", "dx", "scalar")},
         "-fvk-invert-y": sets(invert_y=True),
         "-fvk-use-dx-position-w": sets(dx_position_w=True),

@@ -112,26 +112,16 @@ def site_of(pointer: Value) -> Site:
     return site
 
 
-def _has_layout(storage: i64) -> bool:
-    return storage in (
-        codes.STORAGE_UNIFORM,
-        codes.STORAGE_STORAGE_BUFFER,
-        codes.STORAGE_PUSH_CONSTANT,
-        codes.STORAGE_PHYSICAL_STORAGE_BUFFER,
-        codes.STORAGE_SHADER_RECORD_BUFFER_KHR,
-    )
-
-
 def write_access(w: Emitter, access: Instruction) -> None:
     args = access.args
     base = args[0]
     storage = storage_of(base)
     target = access.type.element
     if base.type.element.traits & (HAS_COLLAPSED | HAS_EMPTY_STRUCT):
-        if is_hollow(target) and _has_layout(storage):
+        if is_hollow(target) and w.declared.has_layout(storage):
             access.id = w.operand(base)
             return
-        args = _written_path(w, args, _has_layout(storage))
+        args = _written_path(w, args, w.declared.has_layout(storage))
     if len(args) == 1:
         access.id = w.operand(base)
         return
@@ -140,7 +130,7 @@ def write_access(w: Emitter, access: Instruction) -> None:
         _require_member_builtin(w, access)
     elif isinstance(base, Global) and base.binding >= 0 and args[1].known == AT_RUN_TIME:
         _require_descriptor_indexing(w, base, args[1].flags & bits.NON_UNIFORM != 0)
-    if differs_in_buffers(target) and _has_layout(storage):
+    if differs_in_buffers(target) and w.declared.has_layout(storage):
         pointee = _physical_type(w, site_of(access))
     else:
         pointee = w.declared.logical(target)
@@ -225,7 +215,7 @@ _IMAGE_INDEXING: Final[dict[tuple[int, bool], tuple[int, int]]] = {
 def write_load(w: Emitter, load: Instruction) -> None:
     pointer = load.args[0]
     type_ = load.type
-    if not differs_in_buffers(type_) or not _has_layout(storage_of(pointer)):
+    if not differs_in_buffers(type_) or not w.declared.has_layout(storage_of(pointer)):
         _load_as(w, load, w.declared.logical(type_), pointer)
     elif is_vector_like(type_) or _can_copy_logically(w, type_):
         stored = Value(_stored_type(type_))
@@ -241,7 +231,7 @@ def write_load(w: Emitter, load: Instruction) -> None:
 def write_store(w: Emitter, store: Instruction) -> None:
     pointer, value = store.args[0], store.args[1]
     type_ = value.type
-    if not differs_in_buffers(type_) or not _has_layout(storage_of(pointer)):
+    if not differs_in_buffers(type_) or not w.declared.has_layout(storage_of(pointer)):
         _store_as(w, pointer, w.operand(value))
     elif is_vector_like(type_) or _can_copy_logically(w, type_):
         physical = _physical_type(w, site_of(pointer))
@@ -362,7 +352,7 @@ def _memory_operands(w: Emitter, pointer: Value, coherence_bit: i64) -> list[int
         elif isinstance(site.root, Global) and changes_while_running(w.out, site.root):
             mask |= codes.ACCESS_VOLATILE
         if storage == codes.STORAGE_WORKGROUP or (
-            _has_layout(storage) and storage != codes.STORAGE_PUSH_CONSTANT
+            w.declared.has_layout(storage) and storage != codes.STORAGE_PUSH_CONSTANT
         ):
             scope = coherence_scope(w, qualifiers)
             if scope:

@@ -33,6 +33,8 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
         out.require(requirements.MODEL_OF_STAGE[entry.stage][1])
     for capability in module.capabilities:
         out.require(capability)
+    for extension in module.extensions:
+        out.require_extension(extension)
     if module.vulkan_memory_model:
         out.require(codes.CAPABILITY_VULKAN_MEMORY_MODEL)
     write_sources(out)

@@ -8,6 +8,9 @@ from spirula.ir import codes as c
 from spirula.ir.values import NEVER
 from spirula.options import stages
 
+SHARED_BLOCKS: Final = c.CAPABILITY_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_KHR
+"""With it every workgroup variable is a block with a layout, and without it none is."""
+
 # Each extension, the SPIR-V version that took it in, and the capabilities that it brings.
 _EXTENSIONS: Final = [
     ("SPV_KHR_shader_draw_parameters", 13, [c.CAPABILITY_DRAW_PARAMETERS]),
@@ -76,6 +79,9 @@ _EXTENSIONS: Final = [
             c.CAPABILITY_COMPUTE_DERIVATIVE_GROUP_LINEAR_KHR,
         ],
     ),
+    ("SPV_KHR_workgroup_memory_explicit_layout", NEVER, [SHARED_BLOCKS]),
+    ("SPV_EXT_opacity_micromap", NEVER, [c.CAPABILITY_RAY_TRACING_OPACITY_MICROMAP_KHR]),
+    ("SPV_NV_shader_sm_builtins", NEVER, [c.CAPABILITY_SHADER_SM_BUILTINS_NV]),
     ("SPV_EXT_mesh_shader", NEVER, [c.CAPABILITY_MESH_SHADING_EXT]),
     ("SPV_EXT_shader_stencil_export", NEVER, [c.CAPABILITY_STENCIL_EXPORT_EXT]),
     ("SPV_EXT_shader_viewport_index_layer", NEVER, [c.CAPABILITY_SHADER_VIEWPORT_INDEX_LAYER_EXT]),
@@ -110,6 +116,8 @@ _EXTENSIONS: Final = [
 EXTENSION_OF_CAPABILITY: Final = {
     capability: (name, core) for name, core, brought in _EXTENSIONS for capability in brought
 }
+OLDER_NAMES: Final = {"SPV_KHR_compute_shader_derivatives": "SPV_NV_compute_shader_derivatives"}
+"""Extensions that differ only in name. The older serves if it alone is allowed."""
 
 # What has no extension for older versions: the first version, and how a message names it.
 FIRST_VERSION: Final = {
@@ -118,6 +126,8 @@ FIRST_VERSION: Final = {
         (13, "subgroup operations"),
     ),
     c.CAPABILITY_GROUP_NON_UNIFORM_ROTATE_KHR: (13, "subgroup operations"),
+    c.CAPABILITY_GROUP_NON_UNIFORM_PARTITIONED_EXT: (13, "subgroup operations"),
+    SHARED_BLOCKS: (14, "shared blocks"),
     c.CAPABILITY_VULKAN_MEMORY_MODEL: (13, "the Vulkan memory model's operations"),
     c.CAPABILITY_RAY_TRACING_KHR: (14, "ray-tracing stages"),
     c.CAPABILITY_MESH_SHADING_EXT: (14, "task and mesh stages"),
@@ -145,6 +155,10 @@ CAPABILITY_OF_MODE: Final = {
     c.MODE_XFB: c.CAPABILITY_TRANSFORM_FEEDBACK,
     c.MODE_POST_DEPTH_COVERAGE: c.CAPABILITY_SAMPLE_MASK_POST_DEPTH_COVERAGE,
     c.MODE_STENCIL_REF_REPLACING_EXT: c.CAPABILITY_STENCIL_EXPORT_EXT,
+    **dict.fromkeys(
+        range(c.MODE_STENCIL_REF_UNCHANGED_FRONT_AMD, c.MODE_STENCIL_REF_LESS_BACK_AMD + 1),
+        c.CAPABILITY_STENCIL_EXPORT_EXT,
+    ),
     c.MODE_DENORM_PRESERVE: c.CAPABILITY_DENORM_PRESERVE,
     c.MODE_DENORM_FLUSH_TO_ZERO: c.CAPABILITY_DENORM_FLUSH_TO_ZERO,
     c.MODE_SIGNED_ZERO_INF_NAN_PRESERVE: c.CAPABILITY_SIGNED_ZERO_INF_NAN_PRESERVE,
@@ -162,6 +176,7 @@ CAPABILITY_OF_MODE: Final = {
 EXTENSION_OF_MODE: Final = {
     c.MODE_MAXIMALLY_RECONVERGES_KHR: "SPV_KHR_maximal_reconvergence",
     c.MODE_SUBGROUP_UNIFORM_CONTROL_FLOW_KHR: "SPV_KHR_subgroup_uniform_control_flow",
+    c.MODE_EARLY_AND_LATE_FRAGMENT_TESTS_AMD: "SPV_AMD_shader_early_and_late_fragment_tests",
 }
 
 CAPABILITY_OF_DECORATION: Final = {
@@ -205,6 +220,9 @@ _CAPABILITY_OF_BUILTIN: Final = {
     c.BUILTIN_FRAG_SIZE_EXT: c.CAPABILITY_FRAGMENT_DENSITY_EXT,
     c.BUILTIN_FRAG_INVOCATION_COUNT_EXT: c.CAPABILITY_FRAGMENT_DENSITY_EXT,
     c.BUILTIN_HIT_TRIANGLE_VERTEX_POSITIONS_KHR: c.CAPABILITY_RAY_TRACING_POSITION_FETCH_KHR,
+    **dict.fromkeys(
+        range(c.BUILTIN_WARPS_PER_SM_NV, c.BUILTIN_SMID_NV + 1), c.CAPABILITY_SHADER_SM_BUILTINS_NV
+    ),
     c.BUILTIN_CULL_MASK_KHR: c.CAPABILITY_RAY_CULL_MASK_KHR,
 }
 _CAPABILITY_IN_STAGE: Final = {
@@ -251,6 +269,11 @@ SMALL_STORAGE: Final = {
     c.STORAGE_INPUT: (c.CAPABILITY_INT8, c.CAPABILITY_STORAGE_INPUT_OUTPUT16),
     c.STORAGE_OUTPUT: (c.CAPABILITY_INT8, c.CAPABILITY_STORAGE_INPUT_OUTPUT16),
 }
+
+SMALL_IN_SHARED_BLOCKS: Final = (
+    c.CAPABILITY_WORKGROUP_MEMORY_EXPLICIT_LAYOUT8_BIT_ACCESS_KHR,
+    c.CAPABILITY_WORKGROUP_MEMORY_EXPLICIT_LAYOUT16_BIT_ACCESS_KHR,
+)
 
 # By dimension: for a sampled image, and for a storage one.
 CAPABILITY_OF_DIM: Final = {

@@ -78,10 +78,13 @@ class Sections:
             self.require_extension(extension[0], extension[1])
 
     def require_extension(self, name: str, core_since: i64 = NEVER) -> None:
+        allowed = self.options.allowed_extensions
+        if allowed is not None and name not in allowed:
+            older = requirements.OLDER_NAMES.get(name, name)
+            name = older if older in allowed else name
         if self.version >= core_since or name in self._extensions:
             return
         self._extensions.append(name)
-        allowed = self.options.allowed_extensions
         if allowed is not None and name not in allowed and name.split("_")[1] not in allowed:
             self.report.error(self.at, f"this needs {name}, which is not among those allowed")
 

@@ -157,6 +157,17 @@ class Types:
             self._define_references()
         return known
 
+    def has_layout(self, storage: i64) -> bool:
+        if storage == codes.STORAGE_WORKGROUP:
+            return requirements.SHARED_BLOCKS in self.out.capabilities
+        return storage in (
+            codes.STORAGE_UNIFORM,
+            codes.STORAGE_STORAGE_BUFFER,
+            codes.STORAGE_PUSH_CONSTANT,
+            codes.STORAGE_PHYSICAL_STORAGE_BUFFER,
+            codes.STORAGE_SHADER_RECORD_BUFFER_KHR,
+        )
+
     def require_storage(self, type_: Type, storage: i64) -> None:
         """What it takes to keep the 8- and 16-bit numbers of a type in a storage class."""
         if not type_.traits & HAS_SMALL:
@@ -166,7 +177,9 @@ class Types:
         needed = requirements.SMALL_STORAGE.get(storage)
         if needed is None:
             self.out.require_arithmetic(type_)
-            return
+            if storage != codes.STORAGE_WORKGROUP or not self.has_layout(storage):
+                return
+            needed = requirements.SMALL_IN_SHARED_BLOCKS
         if type_.traits & HAS_8_BIT:
             self.out.require(needed[0])
         if type_.traits & (HAS_INT16 | HAS_FLOAT16):
