@@ -149,6 +149,8 @@ class Checker(GlslContext):
         for name in node.names:
             if gathered.storage == "buffer" and gathered.layout_kinds & layouts.REFERENCE:
                 buffers.announce_reference(self, name.name, name.at)
-            elif not isinstance(names.meaning_of(self, name.name, name.at), TypeMeaning):
+            elif isinstance(names.meaning_of(self, name.name, name.at), TypeMeaning):
                 # With a type's name, as in `out vec3;`, it declares nothing.
+                qualifiers.allow(self, gathered, -1, ~layouts.OF_THE_STAGE, "a type")
+            else:
                 redeclarations.requalify(self, gathered, name)

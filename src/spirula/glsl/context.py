@@ -146,6 +146,8 @@ class GlslContext(Lowering):
         """By builtin and storage class."""
         self.builtin_blocks: dict[str, MemoryPlace] = {}
         """By the name of the instance; `gl_PerVertex` for the one that has none."""
+        self.redeclared: set[str] = set()
+        """The builtin variables that the shader has declared itself."""
         self.stage_data: dict[tuple[int, int], Global] = {}
         """Push constants, payloads and the like, by storage class and location."""
         self.unsized: dict[object, Unsized] = {}

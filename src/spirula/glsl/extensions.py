@@ -13,6 +13,8 @@ NO_VERSION: Final = 1000
 
 ARITHMETIC_TYPES: Final = "GL_EXT_shader_explicit_arithmetic_types"
 SUBGROUP: Final = "GL_KHR_shader_subgroup"
+KHR_DERIVATIVES: Final = "GL_KHR_compute_shader_derivatives"
+NV_DERIVATIVES: Final = "GL_NV_compute_shader_derivatives"
 
 _EVERY_TYPE: Final = ["int8", "int16", "int32", "int64", "float16", "float32", "float64"]
 _SUBGROUP_PARTS: Final = [
@@ -47,7 +49,6 @@ IMPLIED: Final[dict[str, list[str]]] = {
     "GL_EXT_shader_atomic_float2": ["GL_EXT_shader_atomic_float"],
     "GL_AMD_gpu_shader_half_float": [f"{ARITHMETIC_TYPES}_float16"],
     "GL_AMD_gpu_shader_int16": [f"{ARITHMETIC_TYPES}_int16"],
-    "GL_NV_compute_shader_derivatives": ["GL_KHR_compute_shader_derivatives"],
     "GL_NV_fragment_shader_barycentric": ["GL_EXT_fragment_shader_barycentric"],
     "GL_NV_shader_atomic_int64": ["GL_EXT_shader_atomic_int64"],
     "GL_NV_shader_subgroup_partitioned": [f"{SUBGROUP}_basic"],
@@ -83,11 +84,15 @@ _OTHERS: Final = {
         "shader_non_constant_global_initializers shader_realtime_clock "
         "subgroup_uniform_control_flow terminate_invocation texture_shadow_lod "
         "blend_func_extended expect_assume function_control_attributes nontemporal_keyword "
-        "frag_depth shader_texture_lod shadow_samplers texture_array draw_instanced"
+        "frag_depth shader_texture_lod shadow_samplers texture_array draw_instanced "
+        "opacity_micromap shared_memory_block spec_constant_composites uniform_buffer_unsized_array"
     ),
-    "GL_AMD": "shader_trinary_minmax",
-    "GL_NV": "shader_noperspective_interpolation",
-    "GL_KHR": "memory_scope_semantics vulkan_glsl",
+    "GL_AMD": "shader_early_and_late_fragment_tests shader_trinary_minmax",
+    "GL_NV": (
+        "compute_shader_derivatives conservative_raster_underestimation "
+        "shader_noperspective_interpolation shader_sm_builtins shading_rate_image"
+    ),
+    "GL_KHR": "compute_shader_derivatives memory_scope_semantics vulkan_glsl",
     "GL_GOOGLE": "cpp_style_line_directive",
     "GL_OES": "standard_derivatives texture_3D",
 }

@@ -6,6 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from spirula.cfamily import tokens as tk
 from spirula.cfamily.outline import tree_outline
 from spirula.cfamily.preprocessor import preprocess
 from spirula.cfamily.text import preprocessed_text
@@ -16,7 +17,7 @@ from spirula.glsl.checker import Checker
 from spirula.glsl.context import Functions, GlslContext
 from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
 from spirula.glsl.directives import blame_unsupported_extensions
-from spirula.glsl.extensions import Needs, extension
+from spirula.glsl.extensions import NO_VERSION, Needs, extension
 from spirula.glsl.parser import Parser
 from spirula.glsl.rules import GlslRules
 from spirula.ir import codes
@@ -28,6 +29,7 @@ from spirula.options.record import Options
 from spirula.source.files import NOWHERE, SourceFile
 from spirula.source.report import Report
 
+_EMPTY_DECLARATIONS: Final = Needs(460, NO_VERSION)
 _TESSELLATION: Final = Needs(400, 320, "GL_ARB_tessellation_shader GL_EXT_tessellation_shader")
 _STAGE_GATES: Final = {
     stages.TESS_CONTROL: _TESSELLATION,
@@ -87,6 +89,8 @@ def _check_declarations(cx: GlslContext, parser: Parser) -> bool:
             is_whole = is_whole and not isinstance(node, Skipped)
             if first == NOWHERE and not isinstance(node, Directive):
                 first = node.at
+        if parser.kind == tk.SEMICOLON and is_whole:
+            cx.require(_EMPTY_DECLARATIONS, parser.at(), "a ';' that ends no declaration")
     gate = _STAGE_GATES.get(cx.stage)
     if gate is not None:
         cx.require(gate, first, f"the {cx.stage} stage")

@@ -72,6 +72,12 @@ _GROUPS: Final[list[tuple[str, Type, Needs | None, str]]] = [
         extension("GL_EXT_ray_flags_primitive_culling"),
         "SkipTriangles=256 SkipAABB=512",
     ),
+    (
+        "gl_RayFlags{}EXT",
+        U32,
+        extension("GL_EXT_opacity_micromap"),
+        "ForceOpacityMicromap2State=1024",
+    ),
     ("gl_HitKind{}FacingTriangleEXT", U32, _RAYS, "Front=254 Back=255"),
     ("gl_RayQueryCommittedIntersection{}EXT", U32, _QUERIES, "None=0 Triangle=1 Generated=2"),
     ("gl_RayQueryCandidateIntersection{}EXT", U32, _QUERIES, "Triangle=0 AABB=1"),

@@ -10,12 +10,20 @@ from spirula.front.expanders import NOTHING, op_of
 from spirula.front.places import MemoryPlace, SwizzlePlace
 from spirula.glsl.builtins import blocks
 from spirula.glsl.context import context_of
-from spirula.glsl.extensions import NO_VERSION, Needs, extension, only_in
+from spirula.glsl.extensions import (
+    KHR_DERIVATIVES,
+    NO_VERSION,
+    NV_DERIVATIVES,
+    Needs,
+    extension,
+    only_in,
+)
 from spirula.ir import codes, ops
 from spirula.ir import device_ops as device
 from spirula.ir.builder import storage_of
-from spirula.ir.types import F32, VECTOR, Struct, with_scalar
-from spirula.ir.values import Value
+from spirula.ir.types import F16, F32, VECTOR, Struct, with_scalar
+from spirula.ir.values import Value, zero
+from spirula.options import stages
 
 _DERIVATIVES: Final = {
     "dFdx": (device.DPDX, device.DPDX_FINE, device.DPDX_COARSE),
@@ -26,7 +34,9 @@ _DERIVATIVES: Final = {
 
 def add_rows(table: Table) -> None:
     row = table.row
-    controlled = Needs(450, NO_VERSION, "GL_ARB_derivative_control")
+    controlled = Needs(
+        450, NO_VERSION, f"GL_ARB_derivative_control {NV_DERIVATIVES} {KHR_DERIVATIVES}"
+    )
     for name, (plain, fine, coarse) in _DERIVATIVES.items():
         row(name, "(T[N]) -> T[N]", plain, _derivative, T="f32 f16")
         row(f"{name}Fine", "(T[N]) -> T[N]", fine, _derivative, T="f32 f16", gate=controlled)
@@ -38,13 +48,14 @@ def add_rows(table: Table) -> None:
     for name, op, rest in (
         ("Centroid", device.AT_CENTROID, ""),
         ("Sample", device.AT_SAMPLE, ", i32"),
-        ("Offset", device.AT_OFFSET, ", f32[2]"),
+        ("Offset", device.AT_OFFSET, ", T[2]"),
     ):
         row(
             f"interpolateAt{name}",
-            f"(ref f32[N]{rest}) -> f32[N]",
+            f"(ref T[N]{rest}) -> T[N]",
             op,
             _interpolate,
+            T="f32 f16",
             gate=per_sample,
         )
     demotion = extension("GL_EXT_demote_to_helper_invocation", "frag")
@@ -80,6 +91,10 @@ def add_rows(table: Table) -> None:
 def _derivative(call: Invocation) -> Value:
     cx = context_of(call)
     if not cx.has_derivatives():
+        if cx.stage == stages.COMPUTE and cx.has(NV_DERIVATIVES):
+            text = f"'{call.name}' gives zero, since no layout names a derivative group"
+            cx.report.warning(call.at, text, "no-derivative-group")
+            return zero(call.result)
         return cx.fail(call.at, f"'{call.name}' is not available in the {cx.stage} stage")
     # Vulkan takes derivatives of 32-bit floats only.
     wide = call.build.convert(call.args[0], with_scalar(call.result, F32))
@@ -96,6 +111,8 @@ def _interpolate(call: Invocation) -> Value:
         return call.cx.fail(call.at, f"the first argument of '{call.name}' must be an input")
     if context_of(call).is_es and (whole is not picked or _is_in_struct(whole)):
         return call.cx.fail(call.at, f"in ESSL '{call.name}' cannot take a part of an input")
+    if whole.type.scalar is F16:
+        build.module.extensions.append("SPV_AMD_gpu_shader_half_float")
     value = build.emit(op_of(call), whole.type, [whole.pointer(build), *call.args[1:]])
     if isinstance(picked, SwizzlePlace):
         return build.swizzle(value, picked.code, picked.type.count)

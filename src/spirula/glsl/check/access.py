@@ -39,6 +39,11 @@ _LETTERS: Final = places.swizzle_letters("xyzw", "rgba", "stpq")
 _SHORTHANDS: Final = Needs(420, NO_VERSION, "GL_ARB_shading_language_420pack")
 _INDEXED_RESOURCES: Final = Needs(400, 320, "GL_ARB_gpu_shader5 GL_EXT_gpu_shader5")
 _RUNTIME_DESCRIPTORS: Final = extension("GL_EXT_nonuniform_qualifier")
+_DESCRIPTORS: Final = (
+    codes.STORAGE_UNIFORM_CONSTANT,
+    codes.STORAGE_UNIFORM,
+    codes.STORAGE_STORAGE_BUFFER,
+)
 
 
 def member(cx: GlslContext, node: tree.Member) -> Value:
@@ -116,15 +121,17 @@ def _index_unsized(cx: GlslContext, array: MemoryPlace, position: Value, at: i64
     elif array.parent is None and storage_of(array.root) in _DESCRIPTORS:
         unsized.is_runtime_sized = True
         cx.require(_RUNTIME_DESCRIPTORS, at, "a variable index into an array with no size")
+    elif _ends_uniform_block(array) and cx.has("GL_EXT_uniform_buffer_unsized_array"):
+        unsized.is_runtime_sized = True
+        cx.module.capabilities.append(codes.CAPABILITY_RUNTIME_DESCRIPTOR_ARRAY)
     elif not unsized.source:
         cx.report.error(at, "an array must be given a size before a variable indexes it")
 
 
-_DESCRIPTORS: Final = (
-    codes.STORAGE_UNIFORM_CONSTANT,
-    codes.STORAGE_UNIFORM,
-    codes.STORAGE_STORAGE_BUFFER,
-)
+def _ends_uniform_block(array: MemoryPlace) -> bool:
+    block = None if array.parent is None else array.parent.type
+    is_last = isinstance(block, Struct) and member_of(array) is block.members[-1]
+    return is_last and storage_of(array.root) == codes.STORAGE_UNIFORM
 
 
 def method(cx: GlslContext, callee: tree.Member, arguments: list[tree.Expression]) -> Value:

@@ -66,7 +66,7 @@ class BlockBody:
         awaited = arrays.unsized_record(self._cx, member) if member.type.count == 0 else None
         return member if awaited is None else awaited.place
 
-    def await_member_sizes(self, block: MemoryPlace, last_is_runtime_sized: bool = False) -> None:
+    def await_member_sizes(self, block: MemoryPlace, last_is_runtime_sized: bool) -> None:
         struct = self.struct
         if not struct.traits & HAS_RUNTIME_ARRAY or self.type.kind == NOTHING:
             return

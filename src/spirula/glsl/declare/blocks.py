@@ -26,6 +26,7 @@ from spirula.glsl.extensions import Needs
 from spirula.ir import annotations as bits
 from spirula.ir import codes
 from spirula.ir.annotations import UNSET
+from spirula.ir.builder import storage_of
 from spirula.ir.types import ARRAY
 from spirula.ir.values import POISONED, Global, Value
 from spirula.options import stages
@@ -33,7 +34,7 @@ from spirula.options import stages
 _STAGE_BLOCKS: Final = Needs(
     150, 320, "GL_EXT_shader_io_blocks GL_ARB_separate_shader_objects GL_EXT_mesh_shader"
 )
-_WITHOUT_BLOCKS: Final = ("", "inout", "shared", "taskPayloadSharedEXT")
+_WITHOUT_BLOCKS: Final = ("", "inout", "taskPayloadSharedEXT")
 
 
 def declare_block(cx: GlslContext, node: tree.InterfaceBlock) -> None:
@@ -55,6 +56,8 @@ def declare_block(cx: GlslContext, node: tree.InterfaceBlock) -> None:
         cx.report.error(node.at, f"a block cannot be '{storage or 'without storage'}'")
     elif storage == "uniform" or storage == "buffer":
         place = buffers.declare_buffer(cx, gathered, body)
+    elif storage == "shared":
+        place = buffers.declare_shared(cx, gathered, body)
     elif storage == "in" or storage == "out":
         place = _stage_block(cx, gathered, body)
     else:
@@ -80,7 +83,7 @@ def _name_contents(
     cx: GlslContext, node: tree.InterfaceBlock, body: BlockBody, place: MemoryPlace | None
 ) -> None:
     if place is not None:
-        body.await_member_sizes(place, last_is_runtime_sized=body.storage == "buffer")
+        body.await_member_sizes(place, storage_of(place.root) == codes.STORAGE_STORAGE_BUFFER)
     if node.instance is not None:
         names.declare(cx, node.instance.name, ValueMeaning(node.instance.at, place or POISONED))
         return
@@ -102,6 +105,8 @@ def _stage_block(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Memo
     body.allow(allowed, kinds)
     for position, member in enumerate(body.struct.members):
         own = body.qualifiers[position]
+        if own.bits & bits.PATCH and not gathered.bits & bits.PATCH:
+            cx.report.error(member.at, "a member can be 'patch' only if its whole block is")
         annotations = member.annotate()
         annotations.qualifiers |= (own.bits | gathered.bits & ~bits.PER_VERTEX) & OF_VARYINGS
         varyings.check_content(cx, storage, own.bits | gathered.bits, member.type, member.at)

@@ -1,4 +1,4 @@
-"""Blocks with a layout: uniform and storage buffers, push constants and buffer references."""
+"""Blocks with a layout: buffers, push constants, shared blocks and buffer references."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, layouts, qualifiers, resources
 from spirula.glsl.declare.block_body import BlockBody
 from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.glsl.extensions import extension
 from spirula.ir import codes
 from spirula.ir import layout as rules
 from spirula.ir.annotations import MEMORY, READ_ONLY, RESTRICT, UNSET
@@ -29,12 +30,14 @@ from spirula.ir.types import (
     Struct,
     without_arrays,
 )
+from spirula.ir.values import Global
 from spirula.source import limits
 from spirula.source.symbols import Symbol
 
 _RULES: Final = {"std140": rules.STD140, "std430": rules.STD430, "scalar": rules.SCALAR_LAYOUT}
 _RELAXED_RULES: Final = _RULES | {"std140": rules.RELAXED_STD140, "std430": rules.RELAXED_STD430}
 _OF_EVERY_BUFFER: Final = layouts.PACKING | layouts.MAJORNESS | layouts.ALIGN
+SHARED_BLOCKS: Final = extension("GL_EXT_shared_memory_block")
 
 
 def declare_buffer(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> MemoryPlace | None:
@@ -42,9 +45,7 @@ def declare_buffer(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Me
     unbound = layouts.PUSH_CONSTANT if is_uniform else layouts.SHADER_RECORD
     is_bound = not gathered.layout_kinds & unbound
     kinds = _OF_EVERY_BUFFER | (layouts.BINDING if is_bound else unbound)
-    qualifiers.allow(
-        cx, gathered, READ_ONLY | RESTRICT if is_uniform else MEMORY, kinds, "this block"
-    )
+    qualifiers.allow(cx, gathered, _memory_qualifiers(gathered), kinds, "this block")
     packing = gathered.packing or (cx.defaults.packing.get(gathered.storage) if is_bound else "")
     if is_uniform and is_bound:
         if packing == "std430" and not cx.has("GL_EXT_scalar_block_layout"):
@@ -78,12 +79,33 @@ def declare_buffer(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Me
     return at_pointer(variable, READ_ONLY)
 
 
+def declare_shared(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> MemoryPlace | None:
+    if not cx.require(SHARED_BLOCKS, body.struct.at, "a 'shared' block"):
+        return None
+    qualifiers.allow(cx, gathered, MEMORY, _OF_EVERY_BUFFER, "a 'shared' block")
+    packing = gathered.packing or cx.defaults.packing.get("shared", "std430")
+    packed = _prepare_members(cx, gathered, body, packing)
+    if body.type is not body.struct:
+        if body.type is not POISON:
+            cx.report.error(body.at, "a 'shared' block cannot be an array")
+        return None
+    variable = cx.module.add_global(body.instance_name, body.type, codes.STORAGE_WORKGROUP, body.at)
+    variable.annotations.qualifiers = gathered.bits & MEMORY
+    variable.keep = True
+    cx.buffers.append((variable, packed))
+    return at_pointer(variable, variable.annotations.qualifiers)
+
+
+def _memory_qualifiers(block: Qualifiers) -> i64:
+    """Those that a block and its members may have. Of a uniform one they say nothing new."""
+    return READ_ONLY | RESTRICT if block.storage == "uniform" else MEMORY
+
+
 def _prepare_members(
     cx: GlslContext, gathered: Qualifiers, body: BlockBody, packing: str
 ) -> Layouts:
     """Hand the block's and the members' qualifiers to the layout rule."""
-    is_uniform = gathered.storage == "uniform"
-    body.allow(0 if is_uniform else MEMORY, layouts.OFFSET | layouts.ALIGN | layouts.MAJORNESS)
+    body.allow(_memory_qualifiers(gathered), layouts.OFFSET | layouts.ALIGN | layouts.MAJORNESS)
     row_major = gathered.row_major
     if row_major is None:
         row_major = cx.defaults.row_major.get(gathered.storage, False)
@@ -97,7 +119,7 @@ def _prepare_members(
         if own is not qualifiers.NONE:
             member.offset = own.number("offset")
             member.alignment = _power_of_two(cx, own, "align", member.at) or block_alignment
-            if own.bits & MEMORY:
+            if own.bits & MEMORY and gathered.storage != "uniform":
                 member.annotate().qualifiers |= own.bits & MEMORY
     return cx.module.layouts((_RELAXED_RULES if cx.options.hlsl_offsets else _RULES)[packing])
 
@@ -113,10 +135,28 @@ def _power_of_two(cx: GlslContext, gathered: Qualifiers, name: str, at: i64) -> 
 
 def lay_out_buffers(cx: GlslContext) -> None:
     """Last of all, since constant indices anywhere may size a member."""
+    shared: list[Global] = []
     for variable, packed in cx.buffers:
         block = without_arrays(variable.type.element)
         assert isinstance(block, Struct)
         variable.layout = _checked_layout(cx, block, packed)
+        if variable.storage == codes.STORAGE_WORKGROUP:
+            shared.append(variable)
+    if shared:
+        _overlay(cx, shared)
+
+
+def _overlay(cx: GlslContext, blocks: list[Global]) -> None:
+    """Shared blocks all lie on the same memory, which leaves no room for a shared variable."""
+    cx.module.capabilities.append(codes.CAPABILITY_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_KHR)
+    for variable in cx.module.globals:
+        if variable.storage != codes.STORAGE_WORKGROUP:
+            continue
+        if variable.layout is None:
+            error = cx.report.error(variable.at, f"'{variable.name}' must be in a 'shared' block")
+            error.note(blocks[0].at, "since the shader has one")
+        elif len(blocks) > 1:
+            variable.annotations.decorate(codes.DECORATION_ALIASED)
 
 
 def _checked_layout(cx: GlslContext, block: Struct, packed: Layouts) -> Layout:

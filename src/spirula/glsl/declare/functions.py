@@ -64,6 +64,8 @@ def declare_function(cx: GlslContext, node: tree.Function) -> None:
         written.append(own)
         _add_parameter(cx, declared, own, parameter)
     declared.required = len(written)
+    if cx.is_es and cx.scopes.depth != 0:
+        cx.report.error(node.at, "in ESSL a function can be declared only outside functions")
     function = _register(cx, declared, node)
     for attribute in node.attributes:
         if attribute.name in _ENTRY_ATTRIBUTES:

@@ -6,7 +6,14 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.glsl.extensions import NO_VERSION, Needs, extension, only_in
+from spirula.glsl.extensions import (
+    KHR_DERIVATIVES,
+    NO_VERSION,
+    NV_DERIVATIVES,
+    Needs,
+    extension,
+    only_in,
+)
 from spirula.ir import codes
 from spirula.ir.types import F32, I32, I64, U32, U64, Type
 
@@ -34,6 +41,7 @@ STAGE_IN: Final = 1 << 19
 STAGE_OUT: Final = 1 << 20
 PRIMITIVE: Final = 1 << 21
 """Of the input or of the output, as the stage has it."""
+OF_THE_STAGE: Final = STAGE_IN | STAGE_OUT | PRIMITIVE
 
 
 @final
@@ -49,6 +57,7 @@ _FEEDBACK: Final = Needs(440, NO_VERSION, "GL_ARB_enhanced_layouts", "vert tesc 
 _FRAGMENT: Final = only_in("frag")
 _LOCAL_SIZES: Final = "local_size_x= local_size_y= local_size_z="
 _INTERLOCKS: Final = "pixel_interlock_{0} sample_interlock_{0} shading_rate_interlock_{0}"
+_DERIVATIVE_GROUPS: Final = "derivative_group_quads{0} derivative_group_linear{0}"
 
 # A name that takes a number ends in `=`.
 _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
@@ -72,6 +81,11 @@ _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
     (FRAG_COORD, "origin_upper_left pixel_center_integer", _FRAGMENT),
     (DEPTH, "depth_any depth_greater depth_less depth_unchanged", _FRAGMENT),
     (STAGE_IN, "early_fragment_tests", _FRAGMENT),
+    (
+        STAGE_IN,
+        "early_and_late_fragment_tests_amd",
+        extension("GL_AMD_shader_early_and_late_fragment_tests", "frag"),
+    ),
     (STAGE_IN, "quad_derivatives full_quads", extension("GL_EXT_shader_quad_control", "frag")),
     (STAGE_IN, "post_depth_coverage", extension("GL_ARB_post_depth_coverage", "frag")),
     (
@@ -80,12 +94,8 @@ _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
         extension("GL_ARB_fragment_shader_interlock", "frag"),
     ),
     (STAGE_IN, f"{_LOCAL_SIZES} {_LOCAL_SIZES.replace('=', '_id=')}", only_in("workgroup")),
-    (
-        STAGE_IN,
-        "derivative_group_quadsnv derivative_group_linearnv "
-        "derivative_group_quadskhr derivative_group_linearkhr",
-        extension("GL_KHR_compute_shader_derivatives", "workgroup"),
-    ),
+    (STAGE_IN, _DERIVATIVE_GROUPS.format("khr"), extension(KHR_DERIVATIVES, "workgroup")),
+    (STAGE_IN, _DERIVATIVE_GROUPS.format("nv"), extension(NV_DERIVATIVES, "comp")),
     (STAGE_IN, "invocations=", Needs(400, 310, "GL_ARB_gpu_shader5", "geom")),
     (STAGE_IN, "lines_adjacency triangles_adjacency", only_in("geom")),
     (

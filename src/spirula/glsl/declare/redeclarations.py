@@ -40,6 +40,10 @@ def variable(cx: GlslContext, gathered: Qualifiers, type_: Type, node: tree.Decl
     at = node.at
     if not name.startswith("gl_") or not variables.is_variable(cx, name):
         return False
+    is_repeated = name in cx.redeclared
+    if name in _LAYOUTS_OF_BUILTIN and node.name.meaning is not None and not is_repeated:
+        cx.report.error(at, f"'{name}' must be redeclared before it is used")
+    cx.redeclared.add(name)
     place = names.value_named(cx, node.name, at)
     if not isinstance(place, MemoryPlace) or type_.traits & HAS_POISON:
         return True
@@ -48,6 +52,8 @@ def variable(cx: GlslContext, gathered: Qualifiers, type_: Type, node: tree.Decl
         cx.report.error(at, f"a redeclaration cannot change the storage of '{name}'")
     elif not _fits(place.type, type_):
         cx.report.error(at, f"'{name}' has the type '{cx.spell(place.type)}'")
+    elif is_repeated and place.type.kind == ARRAY and place.type.count != 0:
+        cx.report.error(at, f"'{name}' already has its size")
     elif type_ is not place.type and type_.count != 0:
         blocks.check_length(cx, name, type_.count, at)
         arrays.resize(cx, place, type_, at)

@@ -61,7 +61,7 @@ def opaque(
     is_subpass = isinstance(inner, Image) and inner.dim == codes.DIM_SUBPASS_DATA
     if is_subpass:
         kinds |= layouts.ATTACHMENT
-        _check_subpass(cx, gathered, inner, at)
+        _check_subpass(cx, gathered, type_, at)
     elif isinstance(inner, Image) and inner.storage:
         allowed = MEMORY
         kinds |= layouts.FORMAT
@@ -118,9 +118,10 @@ def bind(cx: GlslContext, gathered: Qualifiers, variable: Global) -> MemoryPlace
 
 def _check_subpass(cx: GlslContext, gathered: Qualifiers, type_: Type, at: i64) -> None:
     if cx.stage != stages.FRAGMENT:
-        cx.report.error(at, f"'{cx.spell(type_)}' is available only in the fragment stage")
-    elif not gathered.layout_kinds & layouts.ATTACHMENT and not cx.has(
-        "GL_EXT_optional_input_attachment_index"
+        name = cx.spell(without_arrays(type_))
+        cx.report.error(at, f"'{name}' is available only in the fragment stage")
+    elif not gathered.layout_kinds & layouts.ATTACHMENT and (
+        type_.kind == ARRAY or not cx.has("GL_EXT_optional_input_attachment_index")
     ):
         cx.report.error(at, "a subpass input needs 'layout(input_attachment_index = N)'")
 
@@ -164,7 +165,9 @@ def shared_data(
     )
     variable = cx.module.add_global(name, type_, storage, at)
     variable.annotations.qualifiers = gathered.bits & MEMORY
-    if word != "shared":
+    if word == "shared":
+        cx.allows_arithmetic(type_, at)
+    else:
         is_outgoing = word == "rayPayloadEXT" or word == "callableDataEXT"
         location = gathered.number("location") if is_outgoing else 0
         earlier = cx.stage_data.setdefault((storage, location), variable)

@@ -8,10 +8,11 @@ from mypy_extensions import i64
 
 from spirula.glsl.context import INPUT_VERTICES, GlslContext
 from spirula.glsl.declare import arrays, feedback, layouts, qualifiers
+from spirula.glsl.declare.buffers import SHARED_BLOCKS
 from spirula.glsl.declare.layouts import LAYOUTS
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.declare.specialization import specialize_size
-from spirula.glsl.extensions import stage_mask
+from spirula.glsl.extensions import KHR_DERIVATIVES, NV_DERIVATIVES, stage_mask
 from spirula.ir import codes as c
 from spirula.ir.types import U32
 from spirula.ir.values import Constant, Value
@@ -36,6 +37,7 @@ _INPUT_WORDS: Final = {
     "ccw": ("winding", c.MODE_VERTEX_ORDER_CCW),
     "point_mode": ("point mode", c.MODE_POINT_MODE),
     "early_fragment_tests": ("early tests", c.MODE_EARLY_FRAGMENT_TESTS),
+    "early_and_late_fragment_tests_amd": ("early tests", c.MODE_EARLY_AND_LATE_FRAGMENT_TESTS_AMD),
     "post_depth_coverage": ("coverage", c.MODE_POST_DEPTH_COVERAGE),
     "quad_derivatives": ("derivatives in quads", c.MODE_QUAD_DERIVATIVES_KHR),
     "full_quads": ("full quads", c.MODE_REQUIRE_FULL_QUADS_KHR),
@@ -59,6 +61,11 @@ _MESH_OUTPUTS: Final = {
     "points": (_OUTPUT, c.MODE_OUTPUT_POINTS),
     "lines": (_OUTPUT, c.MODE_OUTPUT_LINES_EXT),
     "triangles": (_OUTPUT, c.MODE_OUTPUT_TRIANGLES_EXT),
+}
+_INDICES_OF_OUTPUT: Final = {
+    "points": c.BUILTIN_PRIMITIVE_POINT_INDICES_EXT,
+    "lines": c.BUILTIN_PRIMITIVE_LINE_INDICES_EXT,
+    "triangles": c.BUILTIN_PRIMITIVE_TRIANGLE_INDICES_EXT,
 }
 _VERTICES_OF_INPUT: Final = {
     "points": 1,
@@ -86,11 +93,14 @@ _SIZES: Final = ["local_size_x", "local_size_y", "local_size_z"]
 def apply_defaults(cx: GlslContext, gathered: Qualifiers, at: i64) -> None:
     storage = gathered.storage
     subject = f"'{storage}' with no variable" if storage else "nothing"
+    if cx.scopes.depth != 0:
+        cx.report.error(at, "qualifiers can stand alone only outside functions")
+        return
     if gathered.precision:
         cx.report.error(at, f"'{gathered.precision}' cannot be applied to {subject}")
     if "primitive_culling" in gathered.layout:
         cx.module.capabilities.append(c.CAPABILITY_RAY_TRAVERSAL_PRIMITIVE_CULLING_KHR)
-    elif storage == "uniform" or storage == "buffer":
+    elif storage in ("uniform", "buffer") or (storage == "shared" and cx.is_open(SHARED_BLOCKS)):
         qualifiers.allow(cx, gathered, 0, layouts.PACKING | layouts.MAJORNESS, subject)
         if gathered.packing:
             cx.defaults.packing[storage] = gathered.packing
@@ -178,6 +188,8 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
     if cx.stage_bit & _WITH_WORKGROUP:
         cx.entry.workgroup_size = workgroup_size(cx)
         _check_derivative_group(cx, at)
+        if cx.stage == stages.MESH:
+            _check_mesh_indices(cx)
     elif cx.stage == stages.GEOMETRY:
         modes.setdefault(c.MODE_INVOCATIONS, [1])
     elif cx.stage == stages.TESS_EVALUATION:
@@ -187,10 +199,22 @@ def finish_modes(cx: GlslContext, at: i64) -> None:
             modes[c.MODE_VERTEX_ORDER_CCW] = []
 
 
+def _check_mesh_indices(cx: GlslContext) -> None:
+    for primitive, builtin in _INDICES_OF_OUTPUT.items():
+        indices = cx.builtins.get((builtin, c.STORAGE_OUTPUT))
+        if indices is not None and cx.layout.words.get(_OUTPUT, primitive) != primitive:
+            cx.report.error(indices.at, f"'{indices.name}' needs 'layout({primitive}) out'")
+
+
 def _check_derivative_group(cx: GlslContext, at: i64) -> None:
     numbers = cx.layout.numbers
-    x, y, z = [numbers.get(name, 1) for name in _SIZES]
-    if c.MODE_DERIVATIVE_GROUP_QUADS_KHR in cx.entry.modes and (x % 2 or y % 2):
+    # A side that is specialized is for the pipeline to get right.
+    x, y, z = [4 if f"{name}_id" in numbers else numbers.get(name, 1) for name in _SIZES]
+    needs_group = cx.has(KHR_DERIVATIVES) and not cx.has(NV_DERIVATIVES)
+    if needs_group and "derivative group" not in cx.layout.words:
+        choices = "'derivative_group_quadsKHR' or 'derivative_group_linearKHR'"
+        cx.report.error(at, f"{KHR_DERIVATIVES} needs a layout with {choices}")
+    elif c.MODE_DERIVATIVE_GROUP_QUADS_KHR in cx.entry.modes and (x % 2 or y % 2):
         cx.report.error(at, "derivatives in quads need a workgroup of even width and height")
     elif c.MODE_DERIVATIVE_GROUP_LINEAR_KHR in cx.entry.modes and x * y * z % 4:
         cx.report.error(at, "linear derivatives need a workgroup whose size is a multiple of 4")
