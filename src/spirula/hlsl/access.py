@@ -11,11 +11,11 @@ from spirula.front import places as shared
 from spirula.front.places import NO_SWIZZLE, MemoryPlace, Place, rvalue
 from spirula.front.scopes import ValueMeaning
 from spirula.front.textures import coordinate_count, has_levels
-from spirula.hlsl import lookup, places, types
+from spirula.hlsl import heaps, lookup, places, types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import concrete, converted
-from spirula.hlsl.places import Compound, Texel, block_of, field_of
-from spirula.hlsl.registers import constants_of
+from spirula.hlsl.places import Compound, Texel, field_of
+from spirula.hlsl.registers import buffer_element, contents
 from spirula.hlsl.types import Buffer, Field, Record, Texture
 from spirula.ir import codes
 from spirula.ir import types as ir
@@ -54,13 +54,6 @@ def is_a(type_: Type, record: Record) -> bool:
     return type_ is record or (isinstance(type_, Record) and type_.derives_from(record))
 
 
-def contents(cx: Checker, value: Value) -> Value:
-    """A constant buffer stands for the struct that it holds."""
-    type_ = value.type
-    is_constants = isinstance(type_, Buffer) and type_.form == types.CONSTANTS
-    return constants_of(cx.build, value) if is_constants else value
-
-
 def member(cx: Checker, base: Value, name: Symbol, at: i64) -> Value:
     type_ = base.type
     if type_.kind <= VECTOR:
@@ -73,7 +66,7 @@ def member(cx: Checker, base: Value, name: Symbol, at: i64) -> Value:
     if type_.kind == MATRIX:
         return _matrix_swizzle(cx, base, name.name, at)
     if isinstance(type_, Buffer) and type_.form == types.CONSTANTS:
-        return member(cx, constants_of(cx.build, base), name, at)
+        return member(cx, contents(cx.build, base), name, at)
     if isinstance(type_, Texture) and type_.dim not in _UNINDEXED:
         has_mips = name.name == "mips" and has_levels(type_)
         if has_mips or (name.name == "sample" and type_.multisampled):
@@ -165,10 +158,8 @@ def subscript(cx: Checker, base: Value, given: Value, at: i64) -> Value:
             base = concrete(build, base)
         return places.element(build, base, index)
     if isinstance(type_, Buffer) and type_.form == types.STRUCTURED:
-        index = converted(cx, given, ir.U32, at)
-        if index.type is POISON:
-            return POISONED
-        return shared.element(build, shared.member(build, block_of(build, base), 0), index)
+        index = _coordinate(cx, given, ir.U32, at)
+        return POISONED if index.type is POISON else buffer_element(build, base, index)
     if isinstance(base, _Subscripts):
         if base.selector is None:
             return _Subscripts(base.image, converted(cx, given, ir.I32, at))
@@ -177,6 +168,9 @@ def subscript(cx: Checker, base: Value, given: Value, at: i64) -> Value:
         return _texel(cx, base, given, None, at)
     if type_.kind == SCALAR and cx.is_glslang:
         return base
+    if type_ is types.RESOURCE_HEAP or type_ is types.SAMPLER_HEAP:
+        index = _coordinate(cx, given, ir.U32, at)
+        return POISONED if index.type is POISON else heaps.Entry(type_, index)
     result = cx.call_method(base, "operator[]", [given], at)
     if result is not None:
         return result
@@ -193,11 +187,18 @@ def _is_fixed(type_: Type) -> bool:
     return type_.count != 0 and not (isinstance(type_, ir.Array) and type_.length is not None)
 
 
+def _coordinate(cx: Checker, given: Value, type_: Type, at: i64) -> Value:
+    """Unlike an argument, a subscript is neither cut down nor spread."""
+    if given.type.leaves != type_.leaves and types.is_numeric(given.type) and not cx.is_glslang:
+        return cx.fail(at, f"this takes a '{cx.spell(type_)}' index, not '{cx.spell(given.type)}'")
+    return converted(cx, given, type_, at)
+
+
 def _texel(cx: Checker, image: Value, given: Value, selector: Value | None, at: i64) -> Value:
     texture = image.type
     assert isinstance(texture, Texture)
     scalar = ir.I32 if given.type.scalar is ir.I32 else ir.U32
-    coordinate = converted(cx, given, ir.vector(scalar, coordinate_count(texture)), at)
+    coordinate = _coordinate(cx, given, ir.vector(scalar, coordinate_count(texture)), at)
     if coordinate.type is POISON or (selector is not None and selector.type is POISON):
         return POISONED
     texel = Texel(image, texture, coordinate)

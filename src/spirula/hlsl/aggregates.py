@@ -9,12 +9,12 @@ from mypy_extensions import i64
 from spirula.cfamily.tree import Expression, InitializerList
 from spirula.front.context import IMPOSSIBLE
 from spirula.front.places import rvalue
-from spirula.hlsl import conversions, types
+from spirula.hlsl import conversions, heaps, types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import converted, reshaped
 from spirula.hlsl.places import as_base, field_of, with_bits
-from spirula.hlsl.registers import constants_of
-from spirula.hlsl.types import Buffer, Record, is_numeric, item_count
+from spirula.hlsl.registers import contents
+from spirula.hlsl.types import Record, is_numeric, item_count
 from spirula.ir import types as ir
 from spirula.ir.types import ARRAY, SCALAR, VECTOR, Type
 from spirula.ir.values import NEEDS_LEGALIZING, POISONED, Constant, Undefined, Value, zero
@@ -68,12 +68,10 @@ def _is_composite(type_: Type) -> bool:
 
 def _record(cx: Checker, record: Record, values: list[Value]) -> Value:
     """A struct from the values of its fields."""
-    members: list[Value] = []
+    members: list[Value] = [zero(member.type) for member in record.members]
     for field, value in zip(record.fields, values, strict=True):
-        if field.index == len(members):
-            members.append(zero(field.type) if field.bits else value)
-        if field.bits:
-            members[-1] = with_bits(cx.build, members[-1], field, value)
+        index = field.index
+        members[index] = with_bits(cx.build, members[index], field, value) if field.bits else value
     return cx.build.construct(record, members)
 
 
@@ -86,10 +84,7 @@ def _assembled(cx: Checker, values: list[Value], type_: Type, at: i64) -> Value:
 
 
 def _item(cx: Checker, value: Value) -> Value:
-    type_ = value.type
-    if isinstance(type_, Buffer) and type_.form == types.CONSTANTS:
-        return rvalue(cx.build, constants_of(cx.build, value))
-    return rvalue(cx.build, value)
+    return rvalue(cx.build, contents(cx.build, value))
 
 
 def _total(values: list[Value]) -> int:
@@ -163,8 +158,9 @@ def construct(cx: Checker, type_: Type, nodes: list[Expression], at: i64) -> Val
         shapes = type_.shapes
         for position in range(len(values)):
             value = values[position]
-            if value.type.scalar is not type_.scalar:
-                values[position] = build.convert(value, shapes[value.type.shape])
+            wanted = shapes[value.type.shape]
+            if value.type is not wanted:
+                values[position] = build.convert(value, wanted)
         return build.construct(type_, values)
     total = _total(values)
     if total < 0 or type_.traits & ir.HAS_POISON:
@@ -195,6 +191,8 @@ def cast(cx: Checker, value: Value, target: Type, at: i64) -> Value:
     if source is target:
         return value
     is_implicit = conversions.cost(cx, source, target) != IMPOSSIBLE
+    if is_implicit and isinstance(value, heaps.Entry):
+        return heaps.resource(cx, value, target, at)
     if is_numeric(source) and is_numeric(target):
         if is_implicit:
             return reshaped(cx.build, rvalue(cx.build, value), target)

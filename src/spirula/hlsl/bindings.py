@@ -62,6 +62,8 @@ def _bind_like_dxc(cx: Checker) -> None:
     shifts_all = options.auto_shift_bindings or options.dialect == "native"
     slots = Slots()
     waiting: list[Binding] = []
+    heap_views = [binding for binding in cx.bindings if binding.heap]
+    cx.bindings = [binding for binding in cx.bindings if not binding.heap]
     for binding in cx.bindings:
         set_, number = _asked_place(cx, binding)
         if number == NOT_GIVEN:
@@ -73,6 +75,24 @@ def _bind_like_dxc(cx: Checker) -> None:
         set_ = _asked_place(cx, binding)[0]
         start = options.binding_shift(binding.letter, set_) if shifts_all else 0
         _place(binding, set_, slots.take(set_, start, len(binding.variables)))
+    if heap_views:
+        _bind_heaps(cx, heap_views, slots)
+
+
+def _bind_heaps(cx: Checker, views: list[Binding], slots: Slots) -> None:
+    """Each heap that is used takes the lowest free binding of set 0."""
+    used = Reach([entry.function for entry in cx.module.entry_points]).globals
+    for heap, asked in _asked_heap_places(cx):
+        own = [view for view in views if view.heap == heap]
+        if asked is None and any(view.variables[0] in used for view in own):
+            asked = 0, slots.take(0)
+        set_, number = asked or (0, 0)
+        for view in own:
+            _place(view, set_, number)
+
+
+def _asked_heap_places(cx: Checker) -> list[tuple[str, tuple[int, int] | None]]:
+    return [("resource", None), ("sampler", None), ("counter", None)]
 
 
 def _place(binding: Binding, set_: int, number: int) -> None:

@@ -6,13 +6,12 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from spirula.hlsl import types
+from spirula.hlsl import registers, types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.formats import FORMATS
 from spirula.hlsl.meanings import Alias, BuiltinTemplate
-from spirula.hlsl.registers import stored_type
 from spirula.hlsl.syntax import keywords, modifiers
-from spirula.hlsl.types import Argument, Buffer, Field, RayQuery, Record, Stream, Texture
+from spirula.hlsl.types import Argument, Buffer, Field, RayQuery, Record, Stream, Synonym, Texture
 from spirula.ir import codes
 from spirula.ir import types as ir
 from spirula.ir.types import POISON, Member, Struct, Type
@@ -86,8 +85,7 @@ _BUFFER_FORMS: Final = {
 def type_meaning(cx: Checker, name: str) -> Meaning | None:
     number = keywords.NUMERIC_NAMES.get(name)
     if number is not None:
-        scalar = scalar_named(cx, keywords.SCALAR_NAMES[number // ir.SHAPES])
-        return None if scalar is POISON else Alias(0, scalar.shapes[number % ir.SHAPES])
+        return _number_meaning(cx, name, number)
     if name in _SIMPLE:
         return Alias(0, _SIMPLE[name])
     if name in _TEMPLATES:
@@ -97,6 +95,16 @@ def type_meaning(cx: Checker, name: str) -> Meaning | None:
     if name.endswith("ByteAddressBuffer") and name in keywords.OTHER_TYPE_NAMES:
         return Alias(0, _buffer(cx, name, types.BYTES, ir.U32))
     return None
+
+
+def _number_meaning(cx: Checker, name: str, number: int) -> Alias | None:
+    scalar = scalar_named(cx, keywords.SCALAR_NAMES[number // ir.SHAPES])
+    if scalar is POISON:
+        return None
+    type_ = scalar.shapes[number % ir.SHAPES]
+    if name.startswith("min1") and (scalar.width == 16 or not name.startswith("min16")):
+        type_ = cx.made_types.setdefault((name,), Synonym(name, type_, False))
+    return Alias(0, type_)
 
 
 def scalar_named(cx: Checker, name: str) -> Type:
@@ -111,9 +119,8 @@ def builtin_record(cx: Checker, name: str) -> Type:
     record = cx.made_types[name,] = Record(name, 0, cx.new_space(0, None))
     for field_name, type_ in _RECORDS[name].items():
         field = Field(0, field_name, type_, record)
-        field.index = len(record.members)
         record.fields.append(field)
-        record.members.append(Member(field_name, type_))
+        record.add_member(field, Member(field_name, type_))
         record.space.names[cx.table.named(field_name)] = field
         record.item_count += type_.leaves
     record.settle()
@@ -196,11 +203,13 @@ def _buffer(cx: Checker, name: str, form: i64, content: Type) -> Type:
     if known is not None:
         return known
     if form == types.CONSTANTS:
-        block = stored_type(cx, content)
+        block = registers.stored_type(cx, content, True, registers.CONSTANTS)
         assert isinstance(block, Struct)
     else:
-        elements = Member("", cx.module.array(content, 0))
-        elements.row_major = cx.majorness != modifiers.ROW_MAJOR
+        is_column_major = cx.majorness != modifiers.ROW_MAJOR
+        stored = registers.stored_type(cx, content, is_column_major, registers.PLAIN)
+        elements = Member("", cx.module.array(stored, 0))
+        elements.row_major = is_column_major
         suffix = "" if form == types.BYTES else "." + types.spell(content)
         block = Struct(f"type.{name}{suffix}", [elements])
     counts = form == types.STRUCTURED and name != "StructuredBuffer" and cx.uses_counters
@@ -226,6 +235,7 @@ def texel_scalars(texel: Type) -> list[Type]:
 
 
 def _texture_instance(cx: Checker, name: str, texel: Type, at: i64) -> Alias | None:
+    texel = texel.base if isinstance(texel, Synonym) else texel
     scalars = texel_scalars(texel)
     if not 1 <= len(scalars) <= 4 or scalars.count(scalars[0]) != len(scalars):
         text = f"a '{name}' holds up to four components of one scalar type, not '{cx.spell(texel)}'"

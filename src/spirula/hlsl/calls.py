@@ -21,6 +21,7 @@ from spirula.hlsl.meanings import Alias, Functions, Routine
 from spirula.hlsl.methods import calling as methods
 from spirula.hlsl.operators import writable
 from spirula.hlsl.places import as_base
+from spirula.hlsl.registers import contents
 from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.syntax import tree as syntax
 from spirula.hlsl.types import HOLDS_RESOURCE, Argument, Record
@@ -115,7 +116,7 @@ def find_member(cx: Checker, record: Record, path: syntax.Path) -> Meaning | Non
 
 
 def _method_call(cx: Checker, receiver: Value, path: syntax.Path, node: tree.Call) -> Value:
-    receiver = access.contents(cx, receiver)
+    receiver = contents(cx.build, receiver)
     type_ = receiver.type
     if type_ is POISON:
         return _abandoned(cx, node)

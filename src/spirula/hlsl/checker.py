@@ -17,6 +17,7 @@ from spirula.hlsl import (
     calls,
     conversions,
     expressions,
+    heaps,
     records,
     resources,
     signatures,
@@ -74,6 +75,8 @@ class WholeChecker(Checker):
             and not self.is_glslang
         ):
             return self.fail(at, f"a condition must be a scalar, not '{self.spell(source)}'")
+        if source.kind == ir.SCALAR and type_.kind == ir.STRUCT:  # glslang only assigns so.
+            return self.fail(at, f"cannot convert '{self.spell(source)}' to '{self.spell(type_)}'")
         return conversions.converted(self, value, type_, at)
 
     def cast(self, value: Value, type_: Type, at: i64) -> Value:
@@ -145,6 +148,8 @@ class WholeChecker(Checker):
         return type_names.resolve(self, node).type
 
     def define_type(self, node: tree.Statement) -> Alias:
+        if isinstance(node, syntax.TypeOf):
+            return Alias(node.at, expressions.type_of(self, node.operand))
         return records.define_type(self, node)
 
     def fill_record(self, record: Record, node: syntax.Structure) -> None:
@@ -181,6 +186,8 @@ class WholeChecker(Checker):
             return meaning
         if name in CONSTANTS:
             return ValueMeaning(0, self.build.uint(CONSTANTS[name]))
+        if name in heaps.HEAPS and not self.is_glslang:
+            return ValueMeaning(0, Value(heaps.HEAPS[name]))
         if name == "vk":
             space = Space(0, None)
             space.prefix = "vk::"

@@ -49,6 +49,8 @@ class Binding:
         """The buffer whose counter this is."""
         self.counters: dict[Global, Global] = {}
         self.is_combined = False
+        self.heap = ""
+        """ "resource", "sampler" or "counter", if it is one type's view of a descriptor heap."""
 
 
 @final
@@ -123,7 +125,9 @@ class Checker(Lowering):
         """The names that are handed to `DispatchMesh`."""
         self.mesh_places: dict[int, Place] = {}
         """By the modifier of the parameter."""
+        self.heap_views: dict[Type, Value] = {}
         self.uses_counters = False
+        self.uses_coherence = False
         self.copies_parameters = options.debug == "full"
         """Each parameter has a variable, for a debugger to show or for `interpolation` to know."""
         self.ends_any_hit = False
@@ -193,9 +197,11 @@ class Checker(Lowering):
             space.names.clear()
             if space.record is not None:
                 space.record.fields.clear()
+                space.record.heads.clear()
                 space.record.template = None
                 space.record = None
         self.mesh_places.clear()
+        self.heap_views.clear()
 
     def in_function(self) -> bool:
         return self.scopes.depth >= self.floor and self.scopes.depth != self.record_depth

@@ -11,8 +11,9 @@ from spirula.front.places import rvalue
 from spirula.hlsl import types
 from spirula.hlsl.context import Checker
 from spirula.hlsl.places import as_base
-from spirula.hlsl.registers import constants_of
-from spirula.hlsl.types import Buffer, RayQuery, Record, Texture, column_count, row_count
+from spirula.hlsl.registers import contents
+from spirula.hlsl.types import Buffer, RayQuery, Record, Synonym, Texture, column_count, row_count
+from spirula.ir import codes
 from spirula.ir import types as ir
 from spirula.ir.builder import Builder
 from spirula.ir.types import BOOLEAN, FLOAT, HAS_ABSTRACT, MATRIX, POISON, SCALAR, VECTOR, Type
@@ -26,6 +27,7 @@ _PROMOTION: Final = 1 << 13
 _NARROWING: Final = 1 << 17
 _SIGN_CHANGE: Final = 1 << 21
 _FAMILY_CHANGE: Final = 1 << 25
+_TO_ENUMERATION: Final = 1 << 27
 TRUNCATION: Final = 1 << 29
 
 _RELAXED: Final = [ir.RELAXED_F32, ir.RELAXED_I32, ir.RELAXED_U32]
@@ -137,14 +139,29 @@ def _is_line(type_: Type) -> bool:
 def cost(cx: Checker, source: Type, target: Type) -> i64:
     if source.kind <= MATRIX and target.kind <= MATRIX:
         shaping = _shape_cost(source, target)
-        return IMPOSSIBLE if shaping == IMPOSSIBLE else shaping + _COSTS[_pair(source, target)]
+        if shaping == IMPOSSIBLE:
+            return IMPOSSIBLE
+        price: i64 = shaping + _COSTS[_pair(source, target)]
+        if isinstance(target, Synonym):
+            return price + (_TO_ENUMERATION if target.is_enumeration else 2 * LITERAL)
+        return price or LITERAL
     if (source.traits | target.traits) & ir.HAS_POISON or is_alike(source, target):
         return LITERAL
     if isinstance(source, Record) and source.derives_from(target):
         return _PROMOTION
     if isinstance(source, Buffer) and source.form == types.CONSTANTS:
         return RESHAPE if source.content is target else cost(cx, source.content, target)
+    if source.kind == ir.NOTHING:
+        return LITERAL if _heap_holds(source, target) else IMPOSSIBLE
     return _FAMILY_CHANGE if converts_flatly(cx, source, target) else IMPOSSIBLE
+
+
+def _heap_holds(entry: Type, target: Type) -> bool:
+    if entry is types.HEAP_SAMPLER:
+        return types.is_sampler(target)
+    is_texture = isinstance(target, Texture) and target.dim != codes.DIM_SUBPASS_DATA
+    is_view = is_texture or isinstance(target, Buffer) or target is ir.ACCELERATION_STRUCTURE
+    return entry is types.HEAP_RESOURCE and is_view
 
 
 def suits_builtin(cx: Checker, source: Type, target: Type) -> bool:
@@ -186,6 +203,8 @@ def reshaped(build: Builder, value: Value, target: Type) -> Value:
     source = value.type
     if source.shape == target.shape:
         return build.convert(value, target)
+    if isinstance(target, Synonym):
+        return build.convert(reshaped(build, value, target.base), target)
     if source.kind == SCALAR:
         return build.splat(build.convert(value, target.scalar), target)
     if source.leaves == 1 or target.kind == SCALAR:
@@ -230,7 +249,7 @@ def converted(cx: Checker, value: Value, target: Type, at: i64) -> Value:
         build.note(NEEDS_LEGALIZING)
         return rvalue(build, value)
     if isinstance(source, Buffer):
-        return converted(cx, constants_of(build, value), target, at)
+        return converted(cx, contents(build, value), target, at)
     if isinstance(source, Record) and isinstance(target, Record) and source.derives_from(target):
         return rvalue(build, as_base(build, value, target))
     return rvalue(build, cx.cast(value, target, at))

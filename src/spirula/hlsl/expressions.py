@@ -10,6 +10,7 @@ from spirula.hlsl import access, aggregates, calls, lookup, operators
 from spirula.hlsl.builtin_types import scalar_named
 from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import natural_type
+from spirula.hlsl.registers import contents
 from spirula.hlsl.syntax import tree as syntax
 from spirula.hlsl.types import HOLDS_RESOURCE, Record
 from spirula.ir import types as ir
@@ -74,7 +75,7 @@ def _rare(cx: Checker, node: tree.Expression) -> Value:
     if isinstance(node, syntax.SizeOf):
         return _size_of(cx, node)
     if isinstance(node, syntax.PathMember):
-        base = access.contents(cx, expression(cx, node.base))
+        base = contents(cx.build, expression(cx, node.base))
         if not isinstance(base.type, Record):
             return access.member(cx, base, node.path.symbol, node.at)
         meaning = calls.find_member(cx, base.type, node.path)
@@ -104,17 +105,23 @@ def _cast(cx: Checker, node: syntax.Cast) -> Value:
     return aggregates.cast(cx, expression(cx, node.operand), type_, node.at)
 
 
+def type_of(cx: Checker, node: tree.Expression) -> ir.Type:
+    """The expression is not evaluated."""
+    outer = cx.build.block
+    unused: Block = []
+    cx.build.block = unused
+    type_ = natural_type(expression(cx, node))
+    cx.build.block = outer
+    return type_
+
+
 def _size_of(cx: Checker, node: syntax.SizeOf) -> Value:
     type_name = lookup.as_type_name(cx, node.operand)
     if type_name is not None:
         type_ = cx.resolve_type(type_name)
     else:
         operand = node.operand.path if isinstance(node.operand, syntax.TypeName) else node.operand
-        outer = cx.build.block
-        unused: Block = []
-        cx.build.block = unused
-        type_ = natural_type(expression(cx, operand))
-        cx.build.block = outer
+        type_ = type_of(cx, operand)
     if type_.traits & ir.HAS_POISON:
         return POISONED
     if type_.kind > ir.STRUCT or type_.traits & (HOLDS_RESOURCE | ir.HAS_RUNTIME_ARRAY):

@@ -12,7 +12,7 @@ from spirula.front.scopes import TypeMeaning
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Alias, BuiltinTemplate, Template
 from spirula.hlsl.syntax import keywords, tree
-from spirula.hlsl.types import Argument, Space
+from spirula.hlsl.types import Argument, Space, without_synonym
 from spirula.ir.specialization import default_of
 from spirula.ir.types import FLOAT, HAS_POISON, POISON, SCALAR
 from spirula.ir.values import NOW
@@ -121,7 +121,7 @@ def template_argument(cx: Checker, node: Expression) -> Argument | None:
     type_name = as_type_name(cx, node)
     if type_name is not None:
         type_ = cx.resolve_type(type_name)
-        return None if type_.traits & HAS_POISON else type_
+        return None if type_.traits & HAS_POISON else without_synonym(type_)
     while isinstance(node, tree.TypeName):
         node = node.path
     value = rvalue(cx.build, cx.expression(node))
@@ -135,7 +135,8 @@ def template_argument(cx: Checker, node: Expression) -> Argument | None:
 def as_type_name(cx: Checker, node: Expression) -> tree.TypeName | None:
     """The parser goes by names alone, and may have taken a type for a value or the reverse."""
     if isinstance(node, tree.TypeName):
-        if node.modifiers or node.dimensions or node.path.scope or node.path.arguments is not None:
+        is_adorned = node.modifiers or node.dimensions or node.definition
+        if is_adorned or node.path.scope or node.path.arguments is not None:
             return node
         meaning = look_up(cx, node.path.symbol)
         return node if meaning is None or names_type(meaning) else None

@@ -20,7 +20,7 @@ from spirula.hlsl.conversions import (
     is_alike,
     natural_type,
 )
-from spirula.hlsl.types import Record, is_numeric
+from spirula.hlsl.types import Record, Synonym, is_numeric
 from spirula.ir import ops
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
@@ -84,7 +84,7 @@ def binary(cx: Checker, op: i64, left: Value, right: Value, at: i64) -> Value:
     build = cx.build
     a = left.type
     b = right.type
-    if a is b and op <= tk.PERCENT and a.family <= ir.UNSIGNED:
+    if a is b and op <= tk.PERCENT and a.family <= ir.UNSIGNED and not isinstance(a, Synonym):
         return build.binary(_OPS[op - tk.PLUS], left, right)
     type_ = _operand_type(op, left, right) if a.kind <= MATRIX and b.kind <= MATRIX else POISON
     if type_ is POISON:
@@ -266,12 +266,12 @@ def _result_type(cx: Checker, condition: Value, a: Value, b: Value, at: i64) -> 
         return cx.fail(at, "'?:' takes a scalar condition; for vectors use 'select'").type
     type_ = POISON
     if is_numeric(a.type) and is_numeric(b.type):
-        type_ = common_type(a.type, b.type)
+        type_ = a.type if a.type is b.type else common_type(a.type, b.type)
         if type_.traits & HAS_ABSTRACT and condition.known != NOW:
             type_ = common_type(concrete(cx.build, a).type, concrete(cx.build, b).type)
         if type_ is not POISON and not is_single:
             shape = common_shape(type_, condition.type)
             type_ = POISON if shape is POISON else ir.with_scalar(shape, type_.scalar)
     elif is_single and (a.type is b.type or is_alike(a.type, b.type)):
-        type_ = a.type
+        type_ = POISON if types.is_transient(a.type) else a.type
     return type_ if type_ is not POISON else _unsuited(cx, "?:", [a, b], at).type

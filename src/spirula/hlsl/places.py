@@ -11,7 +11,15 @@ from spirula.front.places import MemoryPlace, Place, rvalue
 from spirula.front.textures import TexelAccess, without_sampler
 from spirula.hlsl.context import Binding, Checker
 from spirula.hlsl.formats import channel_count
-from spirula.hlsl.types import Buffer, Field, Record, Texture, is_numeric, item_count
+from spirula.hlsl.types import (
+    HOLDS_RESOURCE,
+    Buffer,
+    Field,
+    Record,
+    Texture,
+    is_numeric,
+    item_count,
+)
 from spirula.ir import codes, ops
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
@@ -38,7 +46,7 @@ class Compound(Place):
         self.parts = parts
 
     def load(self, build: Builder) -> Value:
-        if self.type.traits & (ir.HAS_OPAQUE | ir.HAS_POINTER):
+        if self.type.traits & HOLDS_RESOURCE:
             build.note(NEEDS_LEGALIZING)
         return build.construct(self.type, [rvalue(build, part) for part in self.parts])
 
@@ -46,6 +54,20 @@ class Compound(Place):
         for index, part in enumerate(self.parts):
             if isinstance(part, Place):
                 part.store(build, build.extract(value, index))
+
+
+@final
+class Choice(Place):
+    """One of some resources that lie apart, by an index that is not known yet."""
+
+    def __init__(self, options: list[Value], index: Value) -> None:
+        super().__init__(options[0].type, POISONED, READ_ONLY)
+        self.options = options
+        self.index = index
+
+    def load(self, build: Builder) -> Value:
+        array = Compound(build.module.array(self.type, len(self.options)), self.options, READ_ONLY)
+        return rvalue(build, places.element(build, array, self.index))
 
 
 class Indexed(Place):
@@ -107,6 +129,7 @@ class BufferPlace(Indexed):
         binding.variables.append(counter)
         binding.letters.append(binding.letter)
         binding.counted = self._binding
+        binding.heap = "counter" if self._binding.heap else ""
         # glslang numbers a counter right after its buffer, and DXC when it is first needed.
         bindings = self._cx.bindings
         after = bindings.index(self._binding) + 1 if self._cx.is_glslang else len(bindings)
@@ -219,13 +242,14 @@ def bits_of(build: Builder, word: Value, field: Field) -> Value:
     top = build.binary(
         ops.SHIFT_LEFT, word, constant(type_, type_.width - field.shift - field.bits)
     )
-    return build.binary(ops.SHIFT_RIGHT, top, constant(type_, type_.width - field.bits))
+    bits = build.binary(ops.SHIFT_RIGHT, top, constant(type_, type_.width - field.bits))
+    return build.convert(bits, field.type)
 
 
 def with_bits(build: Builder, word: Value, field: Field, value: Value) -> Value:
     type_ = word.type
     mask = ((1 << int(field.bits)) - 1) << int(field.shift)
-    moved = build.binary(ops.SHIFT_LEFT, value, constant(type_, field.shift))
+    moved = build.binary(ops.SHIFT_LEFT, build.convert(value, type_), constant(type_, field.shift))
     kept = build.binary(ops.AND, word, constant(type_, ~mask))
     return build.binary(ops.OR, kept, build.binary(ops.AND, moved, constant(type_, mask)))
 
@@ -293,6 +317,8 @@ def part(build: Builder, whole: Value, index: i64) -> Value:
         return whole.parts[index]
     if isinstance(whole, Indexed):
         return whole.element(build, build.index(index))
+    if isinstance(whole, Choice):
+        return Choice([part(build, each, index) for each in whole.options], whole.index)
     return places.member(build, whole, index)
 
 
@@ -303,7 +329,11 @@ def element(build: Builder, whole: Value, index: Value) -> Value:
         return whole.element(build, index)
     if isinstance(whole, Compound) and isinstance(index, Constant):
         return whole.parts[index.integer]
-    if whole.type.traits & (ir.HAS_OPAQUE | ir.HAS_POINTER):
+    if whole.type.traits & HOLDS_RESOURCE:
+        if isinstance(whole, Compound):
+            return Choice(whole.parts, index)
+        if isinstance(whole, Choice):
+            return Choice([element(build, each, index) for each in whole.options], whole.index)
         build.note(NEEDS_LEGALIZING)
     return places.element(build, whole, index)
 

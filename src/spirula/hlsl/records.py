@@ -9,7 +9,7 @@ from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Alias, Functions
 from spirula.hlsl.signatures import functions_named
 from spirula.hlsl.syntax import modifiers, tree
-from spirula.hlsl.types import Field, Record, Space, item_count
+from spirula.hlsl.types import Field, Record, Space, Synonym, item_count
 from spirula.ir import types as ir
 from spirula.ir.annotations import PRECISE
 from spirula.ir.folding import constant
@@ -52,11 +52,12 @@ def fill(cx: Checker, record: Record, node: tree.Structure) -> None:
     was_in_record = cx.record_depth
     cx.space = space
     cx.record_depth = cx.scopes.depth
+    last: Field | None = None
     for member in node.members or []:
         if isinstance(member, tree.Variables) and _declares_fields(member):
-            _add_fields(cx, record, member)
+            last = _add_fields(cx, record, member, last)
         elif isinstance(member, Skipped):
-            record.members.append(Member("", POISON))
+            record.add_member(Field(member.at, "", POISON, record), Member("", POISON))
         else:
             cx.statement(member)
     cx.record_depth = was_in_record
@@ -81,8 +82,9 @@ def _add_base(cx: Checker, record: Record, path: tree.Path) -> None:
         return
     record.base = base
     record.space.used.append(base.space)
-    record.fields.append(Field(path.at, "", base, record))
-    record.members.append(Member(base.name, base, path.at))
+    field = Field(path.at, "", base, record)
+    record.fields.append(field)
+    record.add_member(field, Member(base.name, base, path.at))
 
 
 def new_member(cx: Checker, declarator: tree.Declarator, type_: Type, given: int) -> Member:
@@ -98,7 +100,10 @@ def new_member(cx: Checker, declarator: tree.Declarator, type_: Type, given: int
     return member
 
 
-def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
+def _add_fields(
+    cx: Checker, record: Record, node: tree.Variables, last: Field | None
+) -> Field | None:
+    """Gives the field that is then the last."""
     alias = type_names.resolve(cx, node.type_name)
     given = alias.modifiers | node.type_name.modifiers
     attributes.check(cx, node.attributes, attributes.ON_FIELD)
@@ -111,22 +116,28 @@ def _add_fields(cx: Checker, record: Record, node: tree.Variables) -> None:
         if declarator.initializer is not None:
             cx.report.error(declarator.initializer.at, "a field cannot have an initializer")
         field = Field(declarator.at, declarator.name.name, type_, record)
-        cx.define(declarator.name, field)
-        if record.space.names[declarator.name] is not field:
-            continue
+        if field.name:
+            cx.define(declarator.name, field)
+            if record.space.names[declarator.name] is not field:
+                continue
         field.modifiers = given
         field.attributes = node.attributes
         if declarator.suffixes is not None:
             _read_suffixes(cx, field, declarator.suffixes)
-        if not _shares_word(record, field):
-            field.index = len(record.members)
-            member = new_member(cx, declarator, type_, given)
+        if not field.name and not field.bits:
+            last = None
+            continue
+        if last is None or not _shares_word(last, field):
+            member = new_member(cx, declarator, _word(type_) if field.bits else type_, given)
             offset = attributes.find(field.attributes, "vk::offset")
             if offset is not None:
                 member.offset = cx.attribute_number(offset)
                 cx.sets_offsets = True
-            record.members.append(member)
-        record.fields.append(field)
+            record.add_member(field, member)
+        if field.name:
+            record.fields.append(field)
+        last = field
+    return last
 
 
 def _read_suffixes(cx: Checker, field: Field, suffixes: tree.Suffixes) -> None:
@@ -136,7 +147,7 @@ def _read_suffixes(cx: Checker, field: Field, suffixes: tree.Suffixes) -> None:
     if isinstance(bits, Name):
         meaning = lookup.look_up(cx, bits.symbol)
         is_width = isinstance(meaning, ValueMeaning) and meaning.value.known == NOW
-        if not is_width or not cx.is_modern or not ir.is_integer(field.type):
+        if not is_width or not cx.is_modern or field.type.family == ir.FLOAT:
             field.semantic = suffixes.semantic
             return
     if bits is None or field.type is POISON:
@@ -144,20 +155,24 @@ def _read_suffixes(cx: Checker, field: Field, suffixes: tree.Suffixes) -> None:
     width = cx.constant_integer(bits, "the width of a bit field")
     if not cx.is_modern:
         cx.report.error(bits.at, "bit fields need HLSL 2021")
-    elif field.type.kind != ir.SCALAR or not ir.is_integer(field.type):
-        cx.report.error(field.at, "a bit field must be an integer")
-    elif width is not None and not 0 < width <= field.type.width:
+    elif field.type.kind != ir.SCALAR or field.type.family == ir.FLOAT:
+        cx.report.error(field.at, "a bit field must be an integer or a 'bool'")
+    elif width is not None and not (1 if field.name else 0) <= width <= field.type.width:
         cx.report.error(bits.at, f"this bit field must have from 1 to {field.type.width} bits")
     else:
         field.bits = width or 0
 
 
-def _shares_word(record: Record, field: Field) -> bool:
-    if not field.bits or not record.fields:
+def _word(type_: Type) -> Type:
+    """The type of the member that holds a bit field."""
+    return ir.U32 if type_.family == ir.BOOLEAN else type_.scalar
+
+
+def _shares_word(last: Field, field: Field) -> bool:
+    if not field.bits or not last.bits:
         return False
-    last = record.fields[-1]
     end = last.shift + last.bits
-    if not last.bits or last.type is not field.type or end + field.bits > field.type.width:
+    if _word(last.type) is not _word(field.type) or end + field.bits > field.type.width:
         return False
     field.index = last.index
     field.shift = end
@@ -165,12 +180,13 @@ def _shares_word(record: Record, field: Field) -> bool:
 
 
 def _define_enumeration(cx: Checker, node: tree.Enumeration) -> Alias:
-    """An enumeration is its underlying type, with names for some values."""
     type_ = ir.I32 if node.underlying is None else cx.resolve_type(node.underlying)
     if type_.kind != ir.SCALAR or type_.family == ir.FLOAT:
         if type_ is not POISON:
             cx.report.error(node.at, "an enumeration must be of an integer type")
         type_ = ir.I32
+    if node.name.name:
+        type_ = Synonym(node.name.name, type_.scalar, True)
     alias = Alias(node.at, type_)
     space = alias.space = cx.new_space(node.at, cx.space)
     if node.name.name:

@@ -44,9 +44,11 @@ def declare(
         content = type_.content if isinstance(type_, Buffer) else type_
         if not isinstance(content, Record) or content.traits & HOLDS_RESOURCE:
             return cx.fail(at, f"'{name}' must be a struct with no resources in it")
-        variable = _unbound_block(cx, name, content, storage, given[0].at)
-        variable.layout = layouts.lay_out(cx, content, layouts.STORAGE, at)
-        return places.at_pointer(variable, READ_ONLY)
+        block = registers.stored_type(cx, content, True, registers.PLAIN)
+        assert isinstance(block, Struct)
+        variable = _unbound_block(cx, name, block, storage, given[0].at)
+        variable.layout = layouts.lay_out(cx, block, layouts.STORAGE, at)
+        return registers.view(cx.build, places.at_pointer(variable, READ_ONLY), content)
     if not type_.traits & HOLDS_RESOURCE:
         return _loose_constant(cx, given, declarator, type_, words)
     if given:
@@ -54,6 +56,16 @@ def declare(
     binding = _new_binding(cx, name, "t", given, declarator.suffixes, at)
     cx.bindings.append(binding)
     return _resource(cx, binding, name, type_, given, words, False)
+
+
+def declare_heap_view(cx: Checker, heap: str, type_: Type, at: i64) -> Value:
+    """A descriptor heap, as an array of one type."""
+    binding = Binding(at, f"{heap.title()}DescriptorHeap", "t")
+    binding.heap = heap
+    cx.bindings.append(binding)
+    # `globallycoherent` stands on the variable that takes an entry, which may be anywhere.
+    words = modifiers.COHERENT if cx.uses_coherence and _register_class(type_) == "u" else 0
+    return _resource(cx, binding, binding.name, cx.module.array(type_, 0), [], words, False)
 
 
 def _unbound_storage(cx: Checker, given: list[Attribute]) -> int:
@@ -100,7 +112,7 @@ def _register_class(type_: Type) -> str:
         return "u" if type_.storage and type_.dim != codes.DIM_SUBPASS_DATA else "t"
     if isinstance(type_, Buffer):
         return "u" if type_.is_writable else "b" if type_.storage == codes.STORAGE_UNIFORM else "t"
-    return "s" if type_ is ir.SAMPLER or type_ is ir.COMPARISON_SAMPLER else "t"
+    return "s" if types.is_sampler(type_) else "t"
 
 
 def _new_binding(
@@ -147,10 +159,17 @@ def _resource(
         cx.report.fatal(binding.at, f"more than {limits.GLOBAL_VARIABLES:,} resources")
     if isinstance(type_, Record):
         cx.has_struct_of_resources = True
-        fields = {field.index: field for field in type_.fields}.values()
         parts = [
-            _resource(cx, binding, f"{name}.{f.name}", f.type, f.attributes, f.modifiers, True)
-            for f in fields
+            _resource(
+                cx,
+                binding,
+                f"{name}.{f.name}",
+                type_.part(f.index),
+                f.attributes,
+                f.modifiers,
+                True,
+            )
+            for f in type_.heads
         ]
         return Compound(type_, parts, READ_ONLY)
     splits = isinstance(inner, Record) or cx.options.flatten_resource_arrays
@@ -177,7 +196,7 @@ def _resource(
 
 def _variable(cx: Checker, binding: Binding, name: str, type_: Type, storage: i64) -> Global:
     variable = cx.module.add_global(name, type_, storage, binding.at)
-    variable.keep = _keeps_unused(cx)
+    variable.keep = _keeps_unused(cx) and not binding.heap
     binding.variables.append(variable)
     binding.letters.append(binding.letter)
     return variable
@@ -293,7 +312,7 @@ def _loose_constant(
             text = f"'{member.name}' is a member of '{variable.name}', and has no binding"
             cx.report.error(attribute.at, text)
     cx.sets_offsets = cx.sets_offsets or member.offset != UNSET
-    block.members.append(registers.stored_member(cx, member))
+    block.members.append(registers.stored_member(cx, member, registers.CONSTANTS))
     place = places.member(cx.build, places.at_pointer(variable, READ_ONLY), len(block.members) - 1)
     return registers.view(cx.build, place, type_)
 

@@ -23,6 +23,8 @@ def declare(cx: Checker, node: tree.Function) -> None:
     space = cx.space if path.scope is None else lookup.resolve_space(cx, path.scope)
     if space is None:
         return
+    if space.record is None and not cx.instance_depth and not path.symbol.name.isidentifier():
+        cx.report.error(node.at, f"'{path.symbol.name}' must be a member of a struct")
     viewpoint = cx.visit(space)
     functions = functions_named(cx, path)
     if space is not viewpoint.space and viewpoint.space.names and cx.instance_depth:
@@ -148,6 +150,8 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
     if not (_is_passable(type_) or is_table):
         cx.report.error(node.at, f"a parameter cannot have the type '{cx.spell(type_)}'")
         type_ = POISON
+    if isinstance(type_, Stream) and not given & modifiers.OUT and not cx.is_glslang:
+        cx.report.error(node.at, "a stream must be 'inout'")
     mode = _mode(type_, given)
     if declarator.initializer is None:
         if routine.required < len(routine.parameters):

@@ -13,7 +13,7 @@ from spirula.hlsl.context import Checker
 from spirula.hlsl.conversions import natural_type
 from spirula.hlsl.meanings import Alias, BuiltinTemplate, Functions, Routine, Template
 from spirula.hlsl.syntax import tree
-from spirula.hlsl.types import Argument, Record, Space, spell_arguments
+from spirula.hlsl.types import Argument, Record, Space, spell_arguments, without_synonym
 from spirula.ir import folding
 from spirula.ir import types as ir
 from spirula.ir.types import Type
@@ -273,6 +273,7 @@ class _Deduction:
     def _take(self, symbol: Symbol, argument: Argument) -> None:
         position = self._names.index(symbol) if symbol in self._names else -1
         if position >= self.fixed:
+            argument = without_synonym(argument) if isinstance(argument, Type) else argument
             earlier = self.found[position]
             if earlier is None:
                 self.found[position] = argument

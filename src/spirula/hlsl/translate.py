@@ -55,6 +55,7 @@ def _look_ahead(cx: WholeChecker, tokens: Preprocessed) -> None:
     for symbol in table.symbols:
         if len(symbol.spelling) >= _SHORTEST_TELLING:
             cx.uses_counters = cx.uses_counters or symbol.name.endswith("crementCounter")
+            cx.uses_coherence = cx.uses_coherence or symbol.name == "globallycoherent"
             if symbol.name.startswith(("EvaluateAttribute", "GetAttributeAt")):
                 cx.copies_parameters = True
     if cx.stage in (stages.TASK, ""):

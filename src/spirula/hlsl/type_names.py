@@ -129,4 +129,6 @@ def is_complete(type_: Type) -> bool:
     """Whether a variable can have the type."""
     if isinstance(type_, Record):
         return type_.is_complete and not type_.is_interface
-    return type_ is not ir.VOID and not (type_.kind == ir.ARRAY and type_.count == 0)
+    if type_.kind == ir.NOTHING:
+        return type_ is ir.STRING or type_ is POISON
+    return type_.kind != ir.ARRAY or type_.count != 0

@@ -44,6 +44,24 @@ class Space(Meaning):
 
 
 @final
+class Synonym(Type):
+    """An enumeration, or a number such as `min10float`: only overloads tell it from its `base`."""
+
+    def __init__(self, name: str, base: Type, is_enumeration: bool) -> None:
+        super().__init__(base.kind, name, base.element, base.count, base.traits)
+        self.base = base
+        self.is_enumeration = is_enumeration
+        self.family = base.family
+        self.width = base.width
+        self.shape = base.shape
+        self.index = base.index
+        self.leaves = base.leaves
+        self.shapes = base.shapes
+        self.scalar = base.scalar
+        self.plain = base.plain
+
+
+@final
 class Field(Meaning):
     """A struct's field or its base. Bit fields may share the member at `index`."""
 
@@ -68,6 +86,8 @@ class Record(Struct):
         super().__init__(name, [], at)
         self.space = space
         self.fields: list[Field] = []
+        self.heads: list[Field] = []
+        """The first field of each member. It may be a bit field with no name."""
         self.base: Record | None = None
         self.is_open = False
         self.is_complete = False
@@ -77,6 +97,11 @@ class Record(Struct):
         self.template: Meaning | None = None
         self.arguments: list[Argument] = []
         space.record = self
+
+    def add_member(self, head: Field, member: Member) -> None:
+        head.index = len(self.members)
+        self.members.append(member)
+        self.heads.append(head)
 
     def derives_from(self, other: Type) -> bool:
         base = self.base
@@ -152,12 +177,32 @@ class RayQuery(Handle):
         self.ray_flags = ray_flags
 
 
+RESOURCE_HEAP: Final = Type(ir.NOTHING, "ResourceDescriptorHeap")
+SAMPLER_HEAP: Final = Type(ir.NOTHING, "SamplerDescriptorHeap")
+HEAP_RESOURCE: Final = Type(ir.NOTHING, "ResourceDescriptorHeap[]")
+HEAP_SAMPLER: Final = Type(ir.NOTHING, "SamplerDescriptorHeap[]")
+
 HOLDS_RESOURCE: Final = ir.HAS_OPAQUE | ir.HAS_POINTER
 """Traits."""
 
 
 def is_numeric(type_: Type) -> bool:
     return type_.kind <= ir.MATRIX
+
+
+def is_sampler(type_: Type) -> bool:
+    return type_ is ir.SAMPLER or type_ is ir.COMPARISON_SAMPLER
+
+
+def is_transient(type_: Type) -> bool:
+    """Whether it is that of a step in an expression, such as `texture.mips`, and of no value."""
+    is_usual = type_ is ir.VOID or type_ is ir.STRING or type_ is ir.POISON
+    return type_.kind == ir.NOTHING and not is_usual
+
+
+def without_synonym(type_: Type) -> Type:
+    """As an argument of a template. An enumeration stays itself."""
+    return type_.base if isinstance(type_, Synonym) and not type_.is_enumeration else type_
 
 
 def item_count(type_: Type) -> int:
@@ -201,6 +246,8 @@ _SPELLINGS: Final = {
 
 
 def spell(type_: Type) -> str:
+    if isinstance(type_, Synonym):
+        return type_.name
     if type_.kind == ir.VECTOR:
         return f"{spell(type_.scalar)}{type_.count}"
     if type_.kind == ir.MATRIX:

@@ -49,13 +49,24 @@ def declare(cx: Checker, node: tree.Variables) -> None:
             type_ = type_names.with_dimensions(cx, type_, declarator.dimensions)
         if node.is_typedef:
             _declare_alias(cx, declarator, Alias(declarator.at, type_, given), alias)
-        elif is_local and not given & modifiers.STATIC:
-            _declare_local(cx, node, declarator, type_, given)
         elif declarator.path is not None and declarator.path.scope is not None:
             _define_static_member(cx, declarator, declarator.path.scope)
-        else:
+        elif is_local and not given & modifiers.STATIC:
+            _declare_local(cx, node, declarator, type_, given)
+        elif not (cx.is_glslang and _repeats_loose_constant(cx, declarator, type_, given)):
             value = _global(cx, node, declarator, type_, given)
             cx.define(declarator.name, ValueMeaning(declarator.at, value))
+
+
+def _repeats_loose_constant(
+    cx: Checker, declarator: tree.Declarator, type_: Type, given: i64
+) -> bool:
+    """glslang takes two alike for one."""
+    earlier = cx.own_meaning(declarator.name)
+    if not isinstance(earlier, ValueMeaning) or not isinstance(earlier.value, MemoryPlace):
+        return False
+    is_loose = cx.open_block is None and not given & (modifiers.STATIC | modifiers.GROUP_SHARED)
+    return is_loose and earlier.value.root is cx.loose_globals and earlier.value.type is type_
 
 
 def _declare_alias(cx: Checker, declarator: tree.Declarator, alias: Alias, original: Alias) -> None:
@@ -250,6 +261,9 @@ def _initialize(cx: Checker, variable: Global, value: Value, code: Block) -> Non
 
 def _define_static_member(cx: Checker, declarator: tree.Declarator, scope: tree.Path) -> None:
     """`static const int S::n = 1;`"""
+    if cx.in_function():
+        cx.report.error(declarator.at, "a static member cannot be defined inside a function")
+        return
     space = lookup.resolve_space(cx, scope)
     if space is None:
         return

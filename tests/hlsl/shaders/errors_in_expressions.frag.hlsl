@@ -25,6 +25,6 @@ float4 main(float2 uv : UV) : SV_Target {
     image.Sample(smooth);  // error: cannot take 1 argument
     image.Sample(image, uv);  // error: argument 1 of 'Sample'
     image[uint2(0, 0)] = 0;  // error: read-only
-    ResourceDescriptorHeap[0];  // error: is not supported
+    abort();  // error: is not supported
     return missing + wide.xyzx;  // error: unknown name 'missing'
 }

@@ -76,6 +76,24 @@ def count_lanes(call: Invocation) -> Value:
     return _across(build, device_ops.BALLOT_COUNT, U32, [ballot], call.literal)
 
 
+def match(call: Invocation) -> Value:
+    """The lanes that agree with this one in every component."""
+    build = _begin(call)
+    rows = build.parts(call.args[0]) if call.args[0].type.kind == MATRIX else call.args
+    masks = [build.emit(op_of(call), call.result, [row]) for row in rows]
+    result: Value = masks[0]
+    for mask in masks[1:]:
+        result = build.binary(ops.AND, result, mask)
+    return result
+
+
+def count_in_partition(call: Invocation) -> Value:
+    build = _begin(call)
+    ballot = _across(build, device_ops.BALLOT, call.args[1].type, call.args[:1])
+    own = build.binary(ops.AND, ballot, call.args[1])
+    return _across(build, device_ops.BALLOT_COUNT, U32, [own], call.literal)
+
+
 def lane_builtin(call: Invocation) -> Value:
     return _begin(call).load(checker_of(call).builtin_input(call.literal, U32))
 

@@ -9,8 +9,8 @@ from mypy_extensions import i64
 from spirula.front import memory, textures
 from spirula.front.builtins import Invocation
 from spirula.front.expanders import NOTHING, op_of
-from spirula.front.places import MemoryPlace, PartPlace, Place, at_pointer, rvalue, spilled
-from spirula.hlsl import layouts
+from spirula.front.places import MemoryPlace, PartPlace, Place, at_pointer, member, rvalue, spilled
+from spirula.hlsl import layouts, registers
 from spirula.hlsl.context import Checker, checker_of
 from spirula.hlsl.conversions import concrete, converted, natural_type
 from spirula.hlsl.operators import writable
@@ -21,7 +21,7 @@ from spirula.ir import types as ir
 from spirula.ir.annotations import NON_UNIFORM
 from spirula.ir.builder import storage_of
 from spirula.ir.ops import Op
-from spirula.ir.types import Reference, Type
+from spirula.ir.types import Member, Reference, Struct, Type
 from spirula.ir.values import (
     MUST_INLINE,
     NEEDS_LEGALIZING,
@@ -60,6 +60,14 @@ def barrier(call: Invocation) -> Value:
     if waits:
         return memory.control_barrier(build, codes.SCOPE_WORKGROUP, scope, call.literal)
     return memory.memory_barrier(build, scope, call.literal)
+
+
+def read_clock(call: Invocation) -> Value:
+    scope = call.args[0]
+    scopes = (codes.SCOPE_DEVICE, codes.SCOPE_SUBGROUP)
+    if not isinstance(scope, Constant) or scope.integer not in scopes:
+        return call.cx.fail(call.at, "a clock's scope is 'vk::DeviceScope' or 'vk::SubgroupScope'")
+    return call.build.emit(device_ops.READ_CLOCK, call.result, [scope])
 
 
 def non_uniform(call: Invocation) -> Value:
@@ -129,11 +137,16 @@ def by_address(cx: Checker, name: str, given: list[Argument], args: list[Value],
         return cx.fail(at, "the alignment must be a constant power of two")
     reference = cx.made_types.get((name[:6], type_, number))
     if reference is None:
-        reference = cx.made_types[name[:6], type_, number] = made = Reference("", type_)
-        made.layout = layouts.layouts_for(cx, layouts.STORAGE).of(type_)
+        # A `Reference` can only point at a struct.
+        stored = registers.stored_type(cx, type_, False, registers.PLAIN)
+        block = Struct("", [Member("value", stored)])
+        reference = cx.made_types[name[:6], type_, number] = made = Reference("", block)
+        made.layout = layouts.layouts_for(cx, layouts.STORAGE).of(block)
         made.alignment = number
     address = converted(cx, args[0], ir.U64, at)
-    place = at_pointer(build.emit(ops.FROM_ADDRESS, reference, [address]))
+    whole = at_pointer(build.emit(ops.FROM_ADDRESS, reference, [address]))
+    place = registers.view(build, member(build, whole, 0), type_)
+    assert isinstance(place, Place)
     if required == 1:
         return place.load(build)
     place.store(build, converted(cx, args[1], type_, at))

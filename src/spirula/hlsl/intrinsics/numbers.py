@@ -125,6 +125,8 @@ def select(call: Invocation) -> Value:
 
 def select_object(call: Invocation) -> Value:
     cx = checker_of(call)
+    if call.args[1].type.kind == ir.NOTHING:
+        return cx.fail(call.at, f"'select' cannot choose a '{cx.spell(call.args[1].type)}'")
     other = converted(cx, call.args[2], call.args[1].type, call.at)
     call.build.note(NEEDS_LEGALIZING)
     return call.build.select(call.args[0], call.args[1], other)

@@ -160,6 +160,7 @@ def _add_memory(table: Table) -> None:
     for name, kinds in (("Group", memory.GROUP), ("Device", memory.DEVICE), ("All", every)):
         for suffix in ("", "WithGroupSync"):
             row(f"{name}MemoryBarrier{suffix}", "() -> void", None, memory.barrier, literal=kinds)
+    row("vk::ReadClock", "(u32) -> u64", None, memory.read_clock)
     row("NonUniformResourceIndex", _ONE, None, memory.non_uniform, T=_EVERY)
     row("CheckAccessFullyMapped", "(i32) -> bool", device_ops.TEXELS_RESIDENT, numbers.by_rows)
 
@@ -198,6 +199,12 @@ def _add_waves(table: Table) -> None:
         row(f"WaveActive{name}", _ONE, op, lanes.across, literal=reduce, T=scalars)
         if name in ("Sum", "Product"):
             row(f"WavePrefix{name}", _ONE, op, lanes.across, literal=prefix, T=scalars)
+        if name not in ("Min", "Max"):
+            signature, kind = "(T[N], u32[4]) -> T[N]", codes.GROUP_PARTITIONED_EXCLUSIVE_SCAN_EXT
+            row(f"WaveMultiPrefix{name}", signature, op, lanes.across, literal=kind, T=scalars)
+    row("WaveMatch", "(T[N]) -> u32[4]", device_ops.PARTITION, lanes.match, T=_EVERY)
+    signature = "(bool, u32[4]) -> u32"
+    row("WaveMultiPrefixCountBits", signature, None, lanes.count_in_partition, literal=prefix)
     for direction, name in enumerate(["X", "Y", "Diagonal"]):
         swap = device_ops.QUAD_SWAP
         row(f"QuadReadAcross{name}", _ONE, swap, lanes.quad_swap, literal=direction, T=_EVERY)
@@ -232,10 +239,6 @@ def _add_the_rest(table: Table) -> None:
     row("noise", "(any) -> f32", None, lanes.unsupported)
     row("GetRenderTargetSampleCount", "() -> u32", None, lanes.unsupported)
     row("GetRenderTargetSamplePosition", "(i32) -> f32[2]", None, lanes.unsupported)
-    row("WaveMatch", "(any) -> u32[4]", None, lanes.unsupported)
-    row("WaveMultiPrefixCountBits", "(bool, u32[4]) -> u32", None, lanes.unsupported)
-    for name in ("Sum", "Product", "BitAnd", "BitOr", "BitXor"):
-        row(f"WaveMultiPrefix{name}", "(T[N], u32[4]) -> T[N]", None, lanes.unsupported, T=_NUMBER)
     for name in ("CompareStore", "CompareExchange"):
         result = ", out any" if name == "CompareExchange" else ""
         signature = f"(ref any, any, any{result}) -> void"

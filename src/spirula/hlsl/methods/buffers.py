@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirula.front import memory, places
+from spirula.front import memory
 from spirula.front.expanders import NOTHING
-from spirula.front.places import Place
+from spirula.front.places import Place, rvalue
 from spirula.front.raw_memory import WordBuffer
-from spirula.hlsl import layouts, types
+from spirula.hlsl import layouts, registers, types
 from spirula.hlsl.conversions import natural_type
 from spirula.hlsl.intrinsics.memory import ATOMICS
 from spirula.hlsl.methods.arguments import MethodCall
 from spirula.hlsl.places import block_of, counter_of
-from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.types import Buffer
 from spirula.ir import codes, device_ops, ops
 from spirula.ir import types as ir
@@ -70,8 +69,7 @@ def _without_status(method: MethodCall, value: Value) -> Value:
 
 
 def _element(method: MethodCall, index: Value) -> Place:
-    build = method.build
-    place = places.element(build, places.member(build, block_of(build, method.receiver), 0), index)
+    place = registers.buffer_element(method.build, method.receiver, index)
     assert isinstance(place, Place)
     return place
 
@@ -103,8 +101,9 @@ def _by_bytes(method: MethodCall, buffer: Buffer) -> Value:
     name = method.name
     words = WordBuffer(build, block_of(build, method.receiver).pointer(build))
     if name.startswith("Load") and name[4:] in _WORD_COUNTS:
-        layout = _layout(method, ir.vector(U32, _WORD_COUNTS[name[4:]]))
-        return _without_status(method, words.load(layout, method.take(U32)))
+        type_ = _moved_type(method, ir.vector(U32, _WORD_COUNTS[name[4:]]))
+        stored = words.load(_layout(method, type_), method.take(U32))
+        return _without_status(method, rvalue(build, registers.view(build, stored, type_)))
     if not buffer.is_writable:
         raise method.absent()
     if name.startswith("Store") and name[5:] in _WORD_COUNTS:
@@ -112,8 +111,9 @@ def _by_bytes(method: MethodCall, buffer: Buffer) -> Value:
         type_ = ir.vector(U32, _WORD_COUNTS[name[5:]])
         if name == "Store" and method.left() and not method.cx.is_glslang:
             type_ = natural_type(method.args[1])
+        type_ = _moved_type(method, type_)
         layout = _layout(method, type_)
-        words.store(layout, offset, method.take(layout.type))
+        words.store(layout, offset, registers.as_stored(build, method.take(type_), layout.type))
         return NOTHING
     plain = name.removesuffix("Bitwise").removesuffix("Float")
     if name.endswith("64") and name[:-2] in ATOMICS:
@@ -138,11 +138,16 @@ def _interlocked(method: MethodCall, plain: str, pointer: Value) -> None:
         method.give(build.bitcast(earlier, scalar))
 
 
-def _layout(method: MethodCall, default: Type) -> Layout:
-    cx = method.cx
+def _moved_type(method: MethodCall, default: Type) -> Type:
     given = method.template_arguments
     type_ = given[0] if given else default
     if not isinstance(type_, Type) or type_.kind > ir.STRUCT or type_.traits & _NOT_DATA:
         raise method.refuse(f"'{method.name}' cannot move this type")
-    is_by_rows = cx.options.legacy_buffer_matrix_order or cx.majorness == modifiers.ROW_MAJOR
-    return cx.module.layouts(DIRECT3D_STRUCTURED).of(type_, not is_by_rows)
+    return type_
+
+
+def _layout(method: MethodCall, type_: Type) -> Layout:
+    cx = method.cx
+    is_column_major = not cx.options.legacy_buffer_matrix_order
+    stored = registers.stored_type(cx, type_, is_column_major, registers.BYTES)
+    return cx.module.layouts(DIRECT3D_STRUCTURED).of(stored, is_column_major)

@@ -116,8 +116,6 @@ def set_modes(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
                 entry.modes[mode] = []
     elif stage in WITH_GROUPS:
         _set_workgroup_size(cx, entry, routine)
-    if cx.options.maximal_reconvergence:
-        entry.modes[codes.MODE_MAXIMALLY_RECONVERGES_KHR] = []
 
 
 def _positive(cx: Checker, attribute: Attribute) -> int:

@@ -122,12 +122,12 @@ class Flattener:
         if type_.traits & HOLDS_RESOURCE or type_.leaves > 4 * MOST_LOCATIONS:
             self._unfit(varying)
         elif isinstance(type_, Record):
-            for field in type_.fields:
-                if field.shift == 0:
-                    part = varying.add_part(field.at or varying.at, f".{field.name}", field.type)
-                    own = field.modifiers | words & _INHERITED
-                    part.inherited = own & ~field.modifiers
-                    self._fill(part, field.semantic, field.attributes, own, outer)
+            for field in type_.heads:
+                member_type = type_.part(field.index)
+                part = varying.add_part(field.at or varying.at, f".{field.name}", member_type)
+                own = field.modifiers | words & _INHERITED
+                part.inherited = own & ~field.modifiers
+                self._fill(part, field.semantic, field.attributes, own, outer)
         else:
             was_in_array = self._in_array
             for index in range(type_.count):
@@ -200,7 +200,7 @@ class Flattener:
                 value.type.leaves, 4 * self._cx.is_glslang
             )
             if value.builtin == codes.BUILTIN_FULLY_COVERED_EXT:
-                fits = type_ is ir.U32
+                fits = type_.plain is ir.U32
         else:
             is_float = ir.without_arrays(type_).family == ir.FLOAT
             fits = type_.leaves <= length if length else is_float or self._cx.is_glslang
@@ -215,7 +215,9 @@ class Flattener:
         if value is None:
             cx.report.unknown(attribute.at, "builtin", name, semantics.VULKAN_BUILTINS)
             return
-        is_alike = leaf.type.plain is value.type or (leaf.type is ir.I32 and value.type is ir.U32)
+        is_alike = leaf.type.plain is value.type or (
+            leaf.type.plain is ir.I32 and value.type is ir.U32
+        )
         if leaf.location != UNSET:
             cx.report.error(attribute.at, "a builtin cannot have a location")
         elif not is_alike:

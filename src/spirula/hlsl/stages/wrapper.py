@@ -86,7 +86,7 @@ class _Plan:
         self.result: Varying | None = None
 
 
-def wrap(cx: Checker, routine: Routine, stage: str, name: str) -> EntryPoint:
+def wrap(cx: Checker, routine: Routine, stage: str, name: str) -> None:
     entry = EntryPoint(name, stage, Function(name, ir.VOID, routine.node.at))
     cx.module.entry_points.append(entry)
     cx.module.functions.append(entry.function)
@@ -102,7 +102,6 @@ def wrap(cx: Checker, routine: Routine, stage: str, name: str) -> EntryPoint:
         _wrap_ray_shader(cx, entry, routine)
     else:
         _Wrapper(cx, entry).build(routine)
-    return entry
 
 
 def _wrap_ray_shader(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
@@ -331,7 +330,8 @@ class _Wrapper:
             is_vertices = kind == modifiers.VERTICES
             mode = codes.MODE_OUTPUT_VERTICES if is_vertices else codes.MODE_OUTPUT_PRIMITIVES_EXT
             if entry.modes.setdefault(mode, [type_.count]) != [type_.count]:
-                cx.report.error(node.at, "there must be as many 'indices' as 'primitives'")
+                text = "there must be as many 'indices' as 'primitives'"
+                cx.report.error(routine.node.at, text).note(node.at, "this is the later of them")
             if kind == modifiers.INDICES:
                 link.value = self._indices(type_, node.at)
             else:

@@ -6,6 +6,7 @@ It knows blocks, but no namespaces: a name that is a type in one is taken for a 
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from librt.vecs import vec
@@ -156,6 +157,8 @@ class NameParser(StatementParser):
         start = index
         while self.is_modifier(index):
             index += 1
+        if self.kind_at(index) == kw.DECLTYPE:
+            return self.after_brackets(index + 1)
         if index > start and self.kind_at(index) < tk.IDENTIFIER:
             return index
         end = self.after_path(index)
@@ -226,7 +229,7 @@ class NameParser(StatementParser):
             return None
         self.enter()
         arguments: list[Expression] = []
-        if self.kind != tk.CLOSE_ANGLE and self.kind != tk.CLOSE_ANGLES:
+        if self.is_glslang or (self.kind != tk.CLOSE_ANGLE and self.kind != tk.CLOSE_ANGLES):
             arguments.append(self.type_or_expression())
             while self.accept(tk.COMMA):
                 arguments.append(self.type_or_expression())
@@ -266,11 +269,16 @@ class NameParser(StatementParser):
 
     def new_name(self) -> Symbol:
         """A name that is being declared, or a semantic."""
-        if self.kind == tk.IDENTIFIER and self.role(self.symbol()) == TYPE and not self.is_glslang:
+        if self.kind == tk.IDENTIFIER and self.role(self.symbol()) >= TYPE:
             name = self.symbol().name
-            if name in kw.RESERVED_TYPE_NAMES:
+            if self._is_reserved(name):
                 self.fail(self.at(), f"expected a name, found the type '{name}'")
         return self.name()
+
+    def _is_reserved(self, type_name: str) -> bool:
+        if not self.is_glslang:
+            return type_name in kw.RESERVED_TYPE_NAMES
+        return type_name in _ROLES and re.fullmatch(kw.RESERVED_BY_GLSLANG, type_name) is not None
 
     def read_type(self, type_name: TypeName) -> None:
         kind = self.kind
@@ -282,6 +290,11 @@ class NameParser(StatementParser):
             type_name.definition = self.type_definition(type_name)
         elif kind == tk.IDENTIFIER or kind == tk.SCOPE:
             type_name.path = self.path()
+        elif kind == kw.DECLTYPE:
+            self.advance()
+            self.expect(tk.LEFT_PAREN)
+            type_name.definition = tree.TypeOf(type_name.at, self.expression())
+            self.expect(tk.RIGHT_PAREN)
         else:
             self.expected("a type")
 
@@ -366,7 +379,7 @@ class NameParser(StatementParser):
             return self.path()
         if kind == kw.SIZEOF:
             return self._size_of()
-        if kind == tk.QUALIFIER:
+        if kind == tk.QUALIFIER or kind == kw.DECLTYPE:
             return self.type_name()
         if kind == tk.LEFT_BRACE:
             return self.initializer()

@@ -18,9 +18,10 @@ NAMESPACE: Final = 84
 TEMPLATE: Final = 85
 CONSTANT_BLOCK: Final = 86
 INTERFACE: Final = 87
-LAST_DECLARING: Final = 87
-OPERATOR: Final = 88
-SIZEOF: Final = 89
+DECLTYPE: Final = 88
+LAST_DECLARING: Final = 88
+OPERATOR: Final = 89
+SIZEOF: Final = 90
 
 _SCALARS: Final = (
     "bool int uint dword half float double min16float min10float min16int min12int min16uint "
@@ -52,9 +53,15 @@ TEMPLATE_NAMES: Final = _TEMPLATES.split() + [
 OTHER_TYPE_NAMES: Final = _OTHER_TYPES.split()
 RESERVED_TYPE_NAMES: Final = ["void", "bool", "int", "float", "double"]
 """The other types' names may be given to variables."""
+RESERVED_BY_GLSLANG: Final = (
+    r"void|string|dword|vector|matrix|uint64_t|min16uint|half\d|[Ss]ampler\w*|\w+(Stream|Patch)"
+    r"|(bool|u?int|float|double|min1\d[a-z]+)\d(x\d)?|(RW)?(Texture\w+|Buffer)|SubpassInput\w*"
+    r"|(RW|Append|Consume)?(Structured|ByteAddress)Buffer"
+)
+"""A pattern for the same, among HLSL's own types, in glslang's dialect."""
 UNSUPPORTED_TEMPLATE_NAMES: Final = _UNSUPPORTED_TEMPLATES.split()
 UNSUPPORTED_NAMES: Final = (
-    r"(Resource|Sampler)DescriptorHeap|tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
+    r"tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
     r"|Process\w+TessFactors\w*|\w*Node(Input|Output)\w*"
 )
 """A pattern: what HLSL has and Spirula does not."""
@@ -79,6 +86,17 @@ _STAGE_NUMBERS: Final = {
     "MESH": (stages.MESH, 13),
     "AMPLIFICATION": (stages.TASK, 14),
 }
+PROFILES: Final = {
+    "vs": stages.VERTEX,
+    "hs": stages.TESS_CONTROL,
+    "ds": stages.TESS_EVALUATION,
+    "gs": stages.GEOMETRY,
+    "ps": stages.FRAGMENT,
+    "cs": stages.COMPUTE,
+    "as": stages.TASK,
+    "ms": stages.MESH,
+    "lib": "",
+}
 _FIXED_MACROS: Final = {
     "__hlsl_dx_compiler": 1,
     "__spirv__": 1,
@@ -94,10 +112,15 @@ _VARYING_MACROS: Final = (
     "__SHADER_TARGET_MINOR __SPIRV_MINOR_VERSION__"
 )
 
+_RESERVED: Final = (
+    "auto catch char const_cast explicit friend goto long mutable new reinterpret_cast short "
+    "signed static_cast throw try union virtual"
+)
 _KEYWORDS: Final[dict[str, int]] = {
     **tk.KEYWORDS,
     **dict.fromkeys(modifiers.KEYWORDS, tk.QUALIFIER),
     **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS.split()], tk.PREDEFINED),
+    **dict.fromkeys(_RESERVED.split(), tk.RESERVED),
     "class": CLASS,
     "enum": ENUM,
     "typedef": TYPEDEF,
@@ -107,6 +130,7 @@ _KEYWORDS: Final[dict[str, int]] = {
     "cbuffer": CONSTANT_BLOCK,
     "tbuffer": CONSTANT_BLOCK,
     "interface": INTERFACE,
+    "__decltype": DECLTYPE,
     "operator": OPERATOR,
     "sizeof": SIZEOF,
 }
@@ -123,6 +147,7 @@ class HlslRules(Rules):
         super().__init__(_KEYWORDS)
         self._options = options
         self.is_glslang = follows_glslang(options)
+        self.stage = options.stage or ""
         if self.is_glslang:
             self.own_directives = ["pragma", "version", "extension"]
             self.numbered_files = True

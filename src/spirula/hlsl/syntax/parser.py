@@ -36,7 +36,9 @@ _REGISTER_BYTES: Final = 16
 class Parser(NameParser):
     def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
         super().__init__(preprocessed, rules, report)
+        self._stage = rules.stage
         self._in_function = False
+        self._in_struct = False
         self._in_template = False
         """The next name to be declared is a template's."""
 
@@ -50,9 +52,14 @@ class Parser(NameParser):
         if following == tk.LEFT_PAREN:
             return self.symbol().name in _STATEMENT_WORDS
         if following != tk.LESS and following != tk.SCOPE:
-            return False
+            is_lone = following == tk.SEMICOLON and kind == tk.IDENTIFIER
+            return is_lone and self._is_empty_declaration()
         end = self.after_path(self.index)
         return end >= 0 and self.kind_at(end >> 1) >= tk.IDENTIFIER
+
+    def _is_empty_declaration(self) -> bool:
+        """As in `int;`."""
+        return self.symbol().name in kw.NUMERIC_NAMES and self.role(self.symbol()) == TYPE
 
     def declared_condition(self) -> Expression:
         variables = Variables(self.at(), NO_ATTRIBUTES, self.type_name())
@@ -105,6 +112,8 @@ class Parser(NameParser):
             self._in_template = False
             if self.kind == tk.IDENTIFIER and self.peek() != tk.LEFT_PAREN and not self.is_path():
                 declarator = Declarator(self.at(), self.new_name())
+            elif self.kind == tk.COLON and self._takes_bits():
+                declarator = Declarator(self.at(), self.nameless)
             else:
                 path = self.path()
                 if self.kind == tk.LEFT_PAREN and not variables.declarators:
@@ -150,6 +159,21 @@ class Parser(NameParser):
             return Block(at, [], at)
         return None
 
+    def _takes_bits(self) -> bool:
+        return self._in_struct and not self._in_function and not self.is_glslang
+
+    def _skip_annotations(self) -> None:
+        """glslang reads them as declarations, and DXC not at all."""
+        if not self.is_glslang:
+            self._skip_effect()
+            return
+        self.advance()
+        self.enter_block()
+        while not self.accept(tk.GREATER):
+            if not self.accept(tk.SEMICOLON):
+                self._after_type_name(Variables(self.at(), NO_ATTRIBUTES, self.type_name()))
+        self.block_depth -= 1
+
     def _skip_effect(self) -> None:
         self.report.warning(self.at(), "the syntax of effects is ignored", "effects-syntax")
         if self.kind != tk.LESS:
@@ -182,12 +206,15 @@ class Parser(NameParser):
         suffixes = Suffixes(self.at())
         while self.accept(tk.COLON):
             following = self.peek()
-            if self.kind < tk.IDENTIFIER or (tk.PLUS <= following <= tk.CARET):
+            is_width = self.kind < tk.IDENTIFIER or tk.PLUS <= following <= tk.CARET
+            if is_width and self._takes_bits():
                 suffixes.bits = self.assignment()
-            elif following != tk.LEFT_PAREN:
+            elif self.kind < tk.IDENTIFIER:
+                self.expected("a semantic, 'register' or 'packoffset'")
+            elif following != tk.LEFT_PAREN and self.symbol().name != "register":
                 suffixes.at = self.at()
                 suffixes.semantic = self.symbol().name
-                suffixes.bits = Name(self.at(), self.word() if self.is_glslang else self.new_name())
+                suffixes.bits = Name(self.at(), self.new_name())
             elif self.symbol().name.lower() == "register":
                 suffixes.register = self._register(suffixes.register)
             elif self.symbol().name.lower() == "packoffset":
@@ -199,13 +226,13 @@ class Parser(NameParser):
             else:
                 self.expected("a semantic, 'register' or 'packoffset'")
         if self.kind == tk.LESS:
-            self._skip_effect()
+            self._skip_annotations()
         return suffixes
 
     def _register(self, earlier: tree.Register | None) -> tree.Register | None:
-        """Of several, the first that names no profile counts."""
+        """Of several, the first for this stage counts, else the first that names no profile."""
         register = tree.Register(self.advance())
-        self.advance()
+        self.expect(tk.LEFT_PAREN)
         while True:
             at = self.at()
             word = self.word().name.lower()
@@ -220,14 +247,20 @@ class Parser(NameParser):
                     register.number += tk.payload_of(self.token)
                     self.advance()
                     self.expect(tk.RIGHT_BRACKET)
-            elif self.kind == tk.COMMA and not register.letter:
-                register.has_profile = True
+            elif self.kind == tk.COMMA and not register.letter and self._is_profile(word):
+                register.profile = word.partition("_")[0]
             else:
                 self.fail(at, f"'{word}' is not a register, such as 't0', or a space")
             if not self.accept(tk.COMMA):
                 break
         self.expect(tk.RIGHT_PAREN)
-        return register if earlier is None or earlier.has_profile else earlier
+        return register if earlier is None or self._fit(register) > self._fit(earlier) else earlier
+
+    def _is_profile(self, word: str) -> bool:
+        return word.partition("_")[0] in kw.PROFILES or (self.is_glslang and word != "register")
+
+    def _fit(self, register: tree.Register) -> int:
+        return 2 if kw.PROFILES.get(register.profile) == self._stage else int(not register.profile)
 
     def _packed_offset(self) -> int:
         self.seek(self.index + 2)
@@ -249,6 +282,8 @@ class Parser(NameParser):
         self._in_function = True
         try:
             self._parameters(function)
+            if self.kind == tk.LEFT_BRACKET:
+                result.dimensions = self.dimensions()
             if self.kind == tk.QUALIFIER and self.symbol().name == "const":
                 function.is_const = True
                 self.advance()
@@ -314,12 +349,12 @@ class Parser(NameParser):
                 structure.bases.append(self._base())
         elif self.kind != tk.LEFT_BRACE and type_name.path.symbol is not self.nameless:
             return structure if self.kind == tk.SEMICOLON else None
-        was_in_function = self._in_function
-        self._in_function = False
+        was_in_function, was_in_struct = self._in_function, self._in_struct
+        self._in_function, self._in_struct = False, True
         try:
             structure.members = self._members()
         finally:
-            self._in_function = was_in_function
+            self._in_function, self._in_struct = was_in_function, was_in_struct
         return structure
 
     def _base(self) -> Path:
@@ -352,7 +387,8 @@ class Parser(NameParser):
         is_texture = self.symbol().name == "tbuffer"
         self.advance()
         at = self.at()
-        name = self.name() if self.kind == tk.IDENTIFIER else self.nameless
+        is_nameless = self.is_glslang and self.kind != tk.IDENTIFIER
+        name = self.nameless if is_nameless else self.new_name()
         block = tree.ConstantBlock(at, attributes, name, is_texture)
         block.modifiers = modifiers
         block.suffixes = self._suffixes()

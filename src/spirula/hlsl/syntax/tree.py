@@ -83,7 +83,7 @@ class Register(Node):
         self.at = at
         self.letter = ""
         self.number = 0
-        self.has_profile = False
+        self.profile = ""
         self.space: int | None = None
 
 
@@ -171,6 +171,15 @@ class Structure(Statement):
         self.bases: list[Path] = []
         self.members: list[Statement] | None = None
         self.is_interface = False
+
+
+@final
+class TypeOf(Statement):
+    """`__decltype(operand)`, as the definition of a type."""
+
+    def __init__(self, at: i64, operand: Expression) -> None:
+        self.at = at
+        self.operand = operand
 
 
 @final
