@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import spirula
+from spirula.build.store import Store
 
 ALL = "6 compiled, 0 up to date, 0 failed"
 NONE = "0 compiled, 6 up to date, 0 failed"
@@ -81,7 +82,10 @@ def test_a_shared_error_is_told_once_and_leaves_nothing_stale(built):
         assert len(built.index()) == len(os.listdir("out/shaders")) == 3
 
 
-@pytest.mark.parametrize("victim", [FIRST, Path("out/.spirula/journal"), Path("out/index.json")])
+@pytest.mark.parametrize(
+    "victim",
+    [FIRST, *map(Path("out").joinpath, [".spirula/journal", ".spirula/stamps", "index.json"])],
+)
 @pytest.mark.parametrize(
     "damage",
     [
@@ -165,3 +169,19 @@ def test_a_terminal_shows_progress(project):
     assert b"0/6" in os.read(ours, 4096)
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_module_is_read_again_only_when_its_file_has_changed(built, monkeypatch):
+    modules = sorted(Path("out").rglob("*.spv"))
+    later = max(each.stat().st_ctime_ns for each in modules) + 1
+    os.utime("out/.spirula/stamps", ns=(later, later))
+    read, usual = [], Store._read
+    monkeypatch.setattr(Store, "_read", lambda self, name: read.append(name) or usual(self, name))
+    assert built.build() == NONE
+    assert not [name for name in read if name.endswith(".spv")]
+
+    before = modules[0].stat()
+    while modules[0].stat().st_ctime_ns < later:  # The stamps were made to look this late.
+        modules[0].write_bytes(bytes(before.st_size))
+        os.utime(modules[0], ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert built.build() == "1 compiled, 5 up to date, 0 failed"

@@ -13,7 +13,7 @@ from spirula.build.naming import name_modules
 from spirula.build.project import Project
 from spirula.build.shaders import Permutation, Shader
 from spirula.build.snapshot import Snapshot, digest
-from spirula.build.store import Entry, Store, open_store
+from spirula.build.store import Store, open_store
 from spirula.build.worker import Outcome, compiler_identity
 from spirula.source.diagnostics import Diagnostic
 
@@ -114,10 +114,7 @@ class Builder:
                 by_inputs[inputs][name] = spirv
         for inputs, modules in by_inputs.items():
             input_digests = {path: self.snapshot.digest_of(path) for path in inputs}
-            digests = {name: digest(spirv) for name, spirv in modules.items()}
-            store.record(Entry(self._recipes[shader], input_digests, digests))
-            for name, spirv in modules.items():
-                store.write(name, spirv)
+            store.add(self._recipes[shader], input_digests, modules)
             self._built.update(modules)
             self._tally.compiled += len(modules)
 

@@ -1,11 +1,10 @@
 """Where `spirula build` does its work: on this machine's cores, or on a Dask cluster."""
 
-import multiprocessing
 import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Any
 
@@ -22,6 +21,8 @@ def core_count() -> int:
 
 
 def local_processes(jobs: int) -> Executor:
+    from concurrent.futures import ProcessPoolExecutor  # A build with nothing to do needs none.
+
     return ProcessPoolExecutor(jobs, initializer=_follow_parent)
 
 
@@ -32,6 +33,8 @@ def _follow_parent() -> None:
 
 
 def _exit_after_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -2,6 +2,9 @@
 
 Nothing here is trusted after a crash. A module counts as up to date only if its bytes have the
 digest that the journal gives, and a journal line counts only if its checksum is right.
+
+Reading every module would be most of a build with nothing to do. So, as in Git's index, a file is
+not read again while its inode, size and times are the ones that it had with that digest.
 """
 
 import json
@@ -47,6 +50,10 @@ class Store:
         self._draft = f"{self._prefix}{STATE_FOLDER}/draft"
         self._folders: set[str] = set()
         self._entries = list(filter(None, map(_parse, self._read(self._journal).splitlines())))
+        self._stamp_file = f"{STATE_FOLDER}/stamps"
+        self._old_stamps = set(self._read(self._stamp_file).decode(errors="replace").split("\n"))
+        self._stamped_at = self._stamp(self._stamp_file, "")[1]
+        self._stamps: list[str] = []
 
     def current_modules(self, snapshot: Snapshot) -> dict[str, dict[str, str]]:
         """For each recipe, the digests of the modules whose inputs have not changed."""
@@ -57,10 +64,35 @@ class Store:
         return current
 
     def holds(self, name: str, wanted: str | None) -> bool:
-        return wanted is not None and digest(self._read(name)) == wanted
+        if wanted is None:
+            return False
+        stamp, changed_at = self._stamp(name, wanted)
+        # A file from the same tick of the clock as the stamps may have changed within that tick.
+        is_known = 0 < changed_at < self._stamped_at and stamp in self._old_stamps
+        if not is_known and digest(self._read(name)) != wanted:
+            return False
+        self._stamps.append(stamp)
+        return True
 
-    def record(self, entry: Entry) -> None:
-        """Call this before writing the modules, so that none is ever there unrecorded."""
+    def _stamp(self, name: str, known: str) -> tuple[str, int]:
+        """What any change to a file changes, joined to its digest; and when it last changed."""
+        try:
+            found = os.stat(self._prefix + name)
+        except OSError:
+            return "missing", 0
+        modified, changed = found.st_mtime_ns, found.st_ctime_ns
+        stamp = f"{known} {found.st_ino:x} {found.st_size:x} {modified:x} {changed:x}"
+        return stamp, max(modified, changed)
+
+    def add(self, recipe: str, inputs: dict[str, str | None], modules: dict[str, bytes]) -> None:
+        """The modules are recorded before they are written, so that none is ever there unknown."""
+        digests = {name: digest(spirv) for name, spirv in modules.items()}
+        self._record(Entry(recipe, inputs, digests))
+        for name, spirv in modules.items():
+            self.write(name, spirv)
+            self._stamps.append(self._stamp(name, digests[name])[0])
+
+    def _record(self, entry: Entry) -> None:
         self._entries.append(entry)
         try:
             with open(self._prefix + self._journal, "ab") as journal:
@@ -93,7 +125,7 @@ class Store:
             modules = {}
             for name, known in entry.modules.items():
                 if name not in wanted:
-                    if _is_inside(name) and self.holds(name, known):
+                    if _is_inside(name) and digest(self._read(name)) == known:
                         self.remove(name)
                 elif name not in seen:
                     seen.add(name)
@@ -102,6 +134,7 @@ class Store:
                 kept.append(entry._replace(modules=modules))
         self._entries = kept[::-1]
         self.write(self._journal, b"".join(map(_line, self._entries)))
+        self.write(self._stamp_file, "\n".join(self._stamps).encode())
 
     def _read(self, name: str) -> bytes:
         try:
