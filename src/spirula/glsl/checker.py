@@ -10,7 +10,7 @@ from spirula.cfamily import tree as common
 from spirula.front.scopes import TypeMeaning
 from spirula.glsl import directives, tree
 from spirula.glsl.builtins.types import spell
-from spirula.glsl.check import conversions, expressions, names
+from spirula.glsl.check import conversions, expressions, loop_hints, names
 from spirula.glsl.check.reading import read
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import (
@@ -25,9 +25,9 @@ from spirula.glsl.declare import (
     variables,
 )
 from spirula.glsl.extensions import extension, only_in
-from spirula.ir import codes, device_ops, ops
+from spirula.ir import device_ops, ops
 from spirula.ir.types import POISON, SCALAR, VOID, Type, is_integer, scalar_of
-from spirula.ir.values import Constant, Loop, Value
+from spirula.ir.values import Loop, Value
 
 _FRAGMENT: Final = only_in("frag")
 _ATTRIBUTES: Final = extension("GL_EXT_control_flow_attributes GL_EXT_control_flow_attributes2")
@@ -37,15 +37,6 @@ _JUMPS: Final = {
     "demote": (ops.DEMOTE, _FRAGMENT),
     "ignoreIntersectionEXT": (device_ops.IGNORE_INTERSECTION, only_in("rahit")),
     "terminateRayEXT": (device_ops.TERMINATE_RAY, only_in("rahit")),
-}
-# The hints that take a number, in the order of SPIR-V's operands.
-_COUNTED_HINTS: Final = {
-    "dependency_length": codes.LOOP_DEPENDENCY_LENGTH,
-    "min_iterations": codes.LOOP_MIN_ITERATIONS,
-    "max_iterations": codes.LOOP_MAX_ITERATIONS,
-    "iteration_multiple": codes.LOOP_ITERATION_MULTIPLE,
-    "peel_count": codes.LOOP_PEEL_COUNT,
-    "partial_count": codes.LOOP_PARTIAL_COUNT,
 }
 
 
@@ -96,26 +87,7 @@ class Checker(GlslContext):
     def hint_loop(self, loop: Loop, attribute: common.Attribute) -> None:
         self.require(_ATTRIBUTES, attribute.at, f"'[[{attribute.name}]]'")
         super().hint_loop(loop, attribute)
-        version = self.options.target.spirv
-        if attribute.name == "dependency_infinite" and version >= 11:
-            loop.literal |= codes.LOOP_DEPENDENCY_INFINITE
-        bit = _COUNTED_HINTS.get(attribute.name)
-        if bit is None:
-            return
-        count = self.value(attribute.arguments[0]) if len(attribute.arguments) == 1 else None
-        if not isinstance(count, Constant) or not is_integer(count.type) or count.integer < 1:
-            text = f"'{attribute.name}' is ignored: it takes one positive constant"
-            self.report.warning(attribute.at, text, "ignored-attributes")
-        elif (
-            version >= (11 if bit == codes.LOOP_DEPENDENCY_LENGTH else 14)
-            and not loop.literal & bit
-        ):
-            earlier = [
-                other for other in _COUNTED_HINTS.values() if other < bit and loop.literal & other
-            ]
-            loop.hints = loop.hints or []
-            loop.hints.insert(len(earlier), count.integer & 0x7FFF_FFFF)
-            loop.literal |= bit
+        loop_hints.add_hint(self, loop, attribute)
 
     def leave_invocation(self, node: common.Jump) -> None:
         op, gate = _JUMPS[node.word]

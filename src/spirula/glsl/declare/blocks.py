@@ -16,7 +16,7 @@ from spirula.glsl.declare import (
     layouts,
     qualifiers,
     redeclarations,
-    resources,
+    shared,
     types,
     varyings,
 )
@@ -61,7 +61,7 @@ def declare_block(cx: GlslContext, node: tree.InterfaceBlock) -> None:
     elif storage == "in" or storage == "out":
         place = _stage_block(cx, gathered, body)
     else:
-        place = resources.shared_data(cx, gathered, body.type, body.instance_name, body.at)
+        place = shared.declare(cx, gathered, body.type, body.instance_name, body.at)
         body.allow(0, 0)
         body.struct.is_block = False
     _name_contents(cx, node, body, place)

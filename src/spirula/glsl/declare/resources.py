@@ -1,4 +1,4 @@
-"""Uniforms of opaque type, and the memory that invocations or stages share."""
+"""Uniforms of opaque type, and the bindings of all resources."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from spirula.glsl.declare import arrays, layouts, qualifiers
 from spirula.glsl.declare.layouts import FORMATS
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.ir import codes
-from spirula.ir.annotations import MEMORY, NON_PRIVATE, PRECISE, READ_ONLY, UNSET, WRITE_ONLY
+from spirula.ir.annotations import MEMORY, NON_PRIVATE, READ_ONLY, UNSET, WRITE_ONLY
 from spirula.ir.types import (
     ACCELERATION_STRUCTURE,
     ARRAY,
@@ -32,15 +32,6 @@ from spirula.ir.values import Global
 from spirula.options import stages
 from spirula.options.record import Options
 
-_SHARED_STORAGE: Final = {
-    "shared": codes.STORAGE_WORKGROUP,
-    "taskPayloadSharedEXT": codes.STORAGE_TASK_PAYLOAD_WORKGROUP_EXT,
-    "rayPayloadEXT": codes.STORAGE_RAY_PAYLOAD_KHR,
-    "rayPayloadInEXT": codes.STORAGE_INCOMING_RAY_PAYLOAD_KHR,
-    "hitAttributeEXT": codes.STORAGE_HIT_ATTRIBUTE_KHR,
-    "callableDataEXT": codes.STORAGE_CALLABLE_DATA_KHR,
-    "callableDataInEXT": codes.STORAGE_INCOMING_CALLABLE_DATA_KHR,
-}
 _ONE_CHANNEL: Final = ["r32f", "r32i", "r32ui", "r64i", "r64ui"]
 
 
@@ -150,42 +141,3 @@ def _with_element(cx: GlslContext, type_: Type, element: Type) -> Type:
     if not isinstance(type_, Array):
         return element
     return cx.module.array(_with_element(cx, type_.element, element), type_.count, type_.length)
-
-
-def shared_data(
-    cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i64
-) -> MemoryPlace:
-    """Workgroup memory, a task's payload, or the data of a ray-tracing stage."""
-    word = gathered.storage
-    storage = _SHARED_STORAGE[word]
-    in_workgroup = word == "shared" or word == "taskPayloadSharedEXT"
-    kinds = 0 if in_workgroup or word == "hitAttributeEXT" else layouts.LOCATION
-    qualifiers.allow(
-        cx, gathered, PRECISE | (MEMORY if word == "shared" else 0), kinds, f"'{word}'"
-    )
-    variable = cx.module.add_global(name, type_, storage, at)
-    variable.annotations.qualifiers = gathered.bits & MEMORY
-    if word == "shared":
-        cx.allows_arithmetic(type_, at)
-    else:
-        is_outgoing = word == "rayPayloadEXT" or word == "callableDataEXT"
-        location = gathered.number("location") if is_outgoing else 0
-        earlier = cx.stage_data.setdefault((storage, location), variable)
-        if earlier.storage != storage:
-            cx.stage_data[storage, location] = variable
-        elif earlier is not variable and location != UNSET:
-            place = f" at location {location}" if is_outgoing else ""
-            error = cx.report.error(at, f"there is already a '{word}'{place}")
-            error.note(earlier.at, "it is declared here")
-        # A stage may pass on what it was given.
-        if word.endswith("InEXT") and gathered.layout_kinds & layouts.LOCATION:
-            outgoing = _SHARED_STORAGE[word.replace("InEXT", "EXT")]
-            cx.stage_data.setdefault((outgoing, gathered.number("location")), variable)
-        variable.keep = True
-    is_given = (word == "hitAttributeEXT" and cx.stage != stages.INTERSECTION) or (
-        word == "taskPayloadSharedEXT" and cx.stage == stages.MESH
-    )
-    result = at_pointer(variable, READ_ONLY if is_given else 0)
-    if arrays.is_unsized(type_):
-        arrays.await_size(cx, result, at)
-    return result

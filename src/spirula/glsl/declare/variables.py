@@ -19,6 +19,7 @@ from spirula.glsl.declare import (
     qualifiers,
     redeclarations,
     resources,
+    shared,
     types,
     varyings,
 )
@@ -185,7 +186,7 @@ def _with_storage(
     elif storage == "in" or storage == "out":
         place = varyings.variable(cx, gathered, type_, name, at)
     else:
-        place = resources.shared_data(cx, gathered, type_, name, at)
+        place = shared.declare(cx, gathered, type_, name, at)
     if place is None:
         return POISONED
     variable = place.root
