@@ -59,12 +59,26 @@ def test_a_fault_in_unused_code_does_not_count():
     expect_error(used, "division by zero", language="wgsl", dialect="tint")
 
 
-def test_a_default_that_depends_on_an_override_cannot_have_an_id():
+def test_a_default_that_depends_on_an_override_can_have_an_id():
     source = "override a = 1; @id(3) override b = a + 1; @fragment fn main() { _ = b; }"
-    expect_error(source, "SPIR-V cannot specialize 'b'", language="wgsl")
-    assert (
-        constants_of(compile_valid(source, language="wgsl", overrides={"a": 4}))["b"].default == 5
-    )
+    constants = constants_of(compile_valid(source, language="wgsl"))
+    assert {name: (c.id, c.default) for name, c in constants.items()} == {"a": (0, 1), "b": (3, 2)}
+    given = compile_valid(source, language="wgsl", overrides={"a": 4})
+    assert constants_of(given)["b"].default == 5
+    expect_error(source, "SPIR-V cannot specialize 'b'", language="wgsl", target_env="wgpu")
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("f32(1 << n)", "cannot be shifted by 40 bits"),
+        ("select(1.0, 1e30, n > 0) * 1e30 / 1e30", "does not fit in 'f32'"),
+        ("array(1e30, 2.0)[n - 40] * 1e30 / 1e30", "does not fit in 'f32'"),
+    ],
+)
+def test_a_replaced_override_makes_nothing_abstract(expression, message):
+    source = f"override n = 40u; @fragment fn main() {{ _ = {expression}; }}"
+    expect_error(source, message, language="wgsl", dialect="tint")
 
 
 def test_two_specialized_workgroup_sizes_need_vulkan_1_3():

@@ -12,6 +12,7 @@ F16: Final = "f16"
 CLIP_DISTANCES: Final = "clip_distances"
 DUAL_SOURCE_BLENDING: Final = "dual_source_blending"
 SUBGROUPS: Final = "subgroups"
+SUBGROUP_SIZE_CONTROL: Final = "subgroup_size_control"
 PRIMITIVE_INDEX: Final = "primitive_index"
 INPUT_ATTACHMENTS: Final = "chromium_internal_input_attachments"
 NO_UNIFORMITY_ANALYSIS: Final = "chromium_disable_uniformity_analysis"
@@ -21,6 +22,7 @@ _EXTENSIONS: Final = [
     CLIP_DISTANCES,
     DUAL_SOURCE_BLENDING,
     SUBGROUPS,
+    SUBGROUP_SIZE_CONTROL,
     PRIMITIVE_INDEX,
     INPUT_ATTACHMENTS,
     NO_UNIFORMITY_ANALYSIS,
@@ -49,7 +51,6 @@ _UNSUPPORTED: Final = [
     "chromium_experimental_subgroup_matrix",
     "chromium_print",
     "sized_binding_array",
-    "subgroup_size_control",
     "swizzle_assignment",
     "texel_buffers",
 ]
@@ -67,4 +68,4 @@ def enabled_by(directives: list[Directive], report: Report) -> list[str]:
                 report.unknown(word.at, what, word.text, known)
             elif word.text not in enabled:
                 enabled.append(word.text)
-    return enabled
+    return [*enabled, SUBGROUPS] if SUBGROUP_SIZE_CONTROL in enabled else enabled

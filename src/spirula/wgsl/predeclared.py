@@ -101,13 +101,13 @@ UNSUPPORTED: Final = [
     "bufferView",
     "print",
     "texel_buffer",
-    "texture_external",
 ]
 
 
 def _types_and_generators() -> tuple[dict[str, Type], list[Generator]]:
     named = {scalar.name: scalar for scalar in (ir.BOOL, ir.I32, ir.U32, ir.F32, ir.F16)}
     named |= {"sampler": ir.SAMPLER, "sampler_comparison": ir.COMPARISON_SAMPLER}
+    named["texture_external"] = types.EXTERNAL_TEXTURE
     attachment = _image(codes.DIM_SUBPASS_DATA)
     generators = [
         Generator("array", ARRAY, ir.VOID),

@@ -99,6 +99,10 @@ class StorageTexture(Image):
         self.name = f"{name}<{texel.name}, {ACCESSES[mode - 1].name}>"
 
 
+EXTERNAL_TEXTURE: Final = Image(codes.DIM_2D, F32, False, False, False, False, codes.FORMAT_UNKNOWN)
+"""One plane of RGBA: a `texture_2d<f32>` to SPIR-V, but a type of its own to WGSL."""
+
+
 @final
 class ResultStruct(Struct):
     """What `frexp`, `modf` or `atomicCompareExchangeWeak` gives. Source cannot name it."""

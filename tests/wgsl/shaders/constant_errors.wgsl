@@ -14,6 +14,13 @@ const j = vec3(
   1e39,  // error: does not fit in 'f32'
   1f,
 );
+const long = length(vec2f(2e19, 0));  // error: a step of 'length' does not fit in 'f32'
+const sum = dot(vec2(1 << 62), vec2(2, -2));  // error: a step of 'dot'
+const product = mat2x2f(2e19, 0, 2e19, 0) * vec2f(2e19, -2e19);  // error: a step of '*'
+const blend = mix(3e38f, 3e38f, 2);  // error: a step of 'mix'
+const area = determinant(mat2x2f(2e19, 2e19, 2e19, 2e19));  // error: a step of 'determinant'
+const unit = normalize(vec2f(1e-30, 0));  // error: a step of 'normalize'
+const_assert length(-1e300) == 1e300 && dot(vec2i(1 << 30), vec2i(4)) == 0;
 override size = 4;
 const k = size;  // error: must be a constant expression
 const_assert 1 > 2;  // error: this assertion is false

@@ -26,9 +26,10 @@ from spirula.ir.types import (
 from spirula.ir.values import Constant, Value
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import converts, materialize
-from spirula.wgsl.types import READ, WRITE, StorageTexture
+from spirula.wgsl.types import EXTERNAL_TEXTURE, READ, WRITE, StorageTexture
 
 _EXCHANGE_RED_AND_BLUE: Final = 0x3012
+_FOR_EXTERNAL: Final = ("textureDimensions", "textureLoad", "textureSampleBaseClampToEdge")
 _LEAST_BIAS: Final = -16.0
 _MOST_BIAS: Final = 15.99
 
@@ -82,6 +83,8 @@ def call(cx: Checker, name: str, args: list[Value], at: i64) -> Value | None:
         image = arg.type
         if isinstance(image, Image):
             if (image.dim == codes.DIM_SUBPASS_DATA) != (name == "inputAttachmentLoad"):
+                return None
+            if image is EXTERNAL_TEXTURE and name not in _FOR_EXTERNAL:
                 return None
             arguments = _Arguments(cx, name, args, at)
             result = HANDLERS[name](arguments, image)
@@ -173,6 +176,10 @@ def _below(build: Builder, index: Value, limit: Value) -> Value:
     return build.binary(ops.MIN, build.convert(index, with_scalar(index.type, U32)), last)
 
 
+def _takes_level(image: Image) -> bool:
+    return textures.has_levels(image) and image is not EXTERNAL_TEXTURE
+
+
 def _level(args: _Arguments, handle: Value) -> Value:
     level = args.integers()
     if not args.cx.options.robustness or (isinstance(level, Constant) and level.number == 0):
@@ -188,7 +195,7 @@ def _load(args: _Arguments, image: Image) -> Value | None:
         access.sample_index = sample = args.integers()
         if is_robust:
             access.sample_index = _below(build, sample, textures.sample_count(build, handle, U32))
-    elif not image.storage:
+    elif _takes_level(image):
         access.level = _level(args, handle)
     if not args.suit:
         return None
@@ -212,7 +219,7 @@ def _in_stored_order(build: Builder, image: Image, texel: Value) -> Value:
 
 def _dimensions(args: _Arguments, image: Image) -> Value | None:
     handle = args.take(image)
-    level = _level(args, handle) if args.remain() and textures.has_levels(image) else None
+    level = _level(args, handle) if args.remain() and _takes_level(image) else None
     size = textures.size(args.build, handle, U32, level)
     return args.build.leading(size, size.type.count - 1) if image.arrayed else size
 

@@ -10,7 +10,7 @@ from spirula.front import places
 from spirula.front.places import NO_SWIZZLE, MemoryPlace, Place
 from spirula.ir import ops
 from spirula.ir.annotations import READ_ONLY, UNSET
-from spirula.ir.builder import storage_of
+from spirula.ir.builder import Builder, storage_of
 from spirula.ir.types import (
     ARRAY,
     HAS_OPAQUE,
@@ -31,6 +31,8 @@ from spirula.wgsl.check.entities import TEMPORARY, Address
 
 _LETTERS: Final = places.swizzle_letters("xyzw", "rgba")
 _MOST_SELECTED: Final = 64
+_MOST_SELECTED_AT_MODULE_SCOPE: Final = 16_384
+"""Both count scalars."""
 
 
 def member(cx: Checker, whole: Value, name: Symbol, at: i64) -> Value:
@@ -73,8 +75,8 @@ def element(cx: Checker, whole: Value, index: Value, at: i64) -> Value:
         if is_fixed:
             return places.element(cx.build, whole, index)
     whole = concrete(cx, whole, at)
-    if index.known == WHEN_SPECIALIZED and whole.known != AT_RUN_TIME and _is_selectable(whole):
-        return _selected(cx, whole, index)
+    if index.known == WHEN_SPECIALIZED and whole.known != AT_RUN_TIME and _is_selectable(cx, whole):
+        return _selected(cx.build, cx.build.parts(whole), cx.build.convert(index, U32), 0)
     if cx.options.robustness:
         index = _clamped(cx, whole, index)
     if type_.kind == ARRAY and isinstance(whole, Instruction) and whole.op is ops.COPY:
@@ -86,18 +88,27 @@ def element(cx: Checker, whole: Value, index: Value, at: i64) -> Value:
     return part
 
 
-def _is_selectable(whole: Value) -> bool:
-    return whole.type.element.kind <= VECTOR and whole.type.count <= _MOST_SELECTED
+def _is_selectable(cx: Checker, whole: Value) -> bool:
+    """In a function, memory serves better for a large table. At module scope there is none."""
+    in_function = cx.build.function is not cx.startup
+    return whole.type.leaves <= (_MOST_SELECTED if in_function else _MOST_SELECTED_AT_MODULE_SCOPE)
 
 
-def _selected(cx: Checker, whole: Value, index: Value) -> Value:
-    """An element chosen with no memory, so that an override expression stays one."""
-    build = cx.build
-    chosen = build.extract(whole, whole.type.count - 1)
-    for position in range(whole.type.count - 1):
-        is_it = build.compare(ops.EQUAL, index, Constant(index.type, int(position)))
-        chosen = build.select(is_it, build.extract(whole, position), chosen)
-    return chosen
+def _selected(build: Builder, parts: list[Value], index: Value, first: int) -> Value:
+    """One of the parts, numbered from `first`. With no memory, an override expression stays one."""
+    if len(parts) == 1:
+        return parts[0]
+    half = len(parts) // 2
+    low = _selected(build, parts[:half], index, first)
+    high = _selected(build, parts[half:], index, first + half)
+    return _either(build, build.compare(ops.LESS, index, build.uint(first + half)), low, high)
+
+
+def _either(build: Builder, condition: Value, a: Value, b: Value) -> Value:
+    if a.type.kind <= VECTOR:
+        return build.select(condition, a, b)
+    pairs = zip(build.parts(a), build.parts(b), strict=True)
+    return build.construct(a.type, [_either(build, condition, x, y) for x, y in pairs])
 
 
 def _clamped(cx: Checker, whole: Value, index: Value) -> Value:

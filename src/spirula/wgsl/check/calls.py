@@ -14,6 +14,7 @@ from spirula.wgsl.check.constants import at_run_time, checked, not_a_number
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import converts, expect, materialize
 from spirula.wgsl.check.entities import ANY_STAGE, Address, Routine
+from spirula.wgsl.check.intermediates import check_steps
 from spirula.wgsl.syntax.tree import Call
 from spirula.wgsl.types import READ_WRITE, StorageTexture
 from spirula.wgsl.uniformity import traits
@@ -77,9 +78,12 @@ def call_builtin(cx: Checker, builtin: Builtin, args: list[Value], node: Call) -
         if known == NOW and rules is None:
             return not_a_number(cx, result.type, at, builtin.name)
         return result
-    return (
-        at_run_time(cx, result) if known == AT_RUN_TIME else checked(cx, result, at, builtin.name)
-    )
+    if known == AT_RUN_TIME:
+        return at_run_time(cx, result)
+    result = checked(cx, result, at, builtin.name)
+    if known == NOW and result is not POISONED:
+        check_steps(cx, builtin.name, args, args[0].type.scalar, at)
+    return result
 
 
 def _likeliest(cx: Checker, builtin: Builtin, args: list[Value]) -> Overload | None:

@@ -8,19 +8,31 @@ from spirula.front.builtins import Builtin
 from spirula.front.control import short_circuit
 from spirula.front.places import MemoryPlace
 from spirula.ir import ops
-from spirula.ir.types import BOOL, HAS_ATOMIC, HAS_POISON, POISON, VOID, Type
+from spirula.ir.types import BOOL, HAS_ABSTRACT, HAS_ATOMIC, HAS_POISON, POISON, VOID, Type
 from spirula.ir.values import AT_RUN_TIME, POISONED, Block, Constant, Value
 from spirula.wgsl.builtins import numeric
 from spirula.wgsl.builtins.rules import Generic
 from spirula.wgsl.check import access, calls, constructors, operators
 from spirula.wgsl.check.constants import checked, literal
 from spirula.wgsl.check.context import Checker
+from spirula.wgsl.check.conversions import concrete
 from spirula.wgsl.check.entities import Routine
 from spirula.wgsl.check.generators import Argument, instantiate
 from spirula.wgsl.check.names import BITCAST, look_up, misused
 from spirula.wgsl.predeclared import Generator
+from spirula.wgsl.syntax import bindings
 from spirula.wgsl.syntax import tokens as t
-from spirula.wgsl.syntax.tree import Binary, Call, Expression, Index, Literal, Member, Name, Unary
+from spirula.wgsl.syntax.tree import (
+    Binary,
+    Call,
+    Expression,
+    Index,
+    Literal,
+    Member,
+    Name,
+    Unary,
+    mentions,
+)
 from spirula.wgsl.types import NOT_FIXED, Enumerant
 
 
@@ -60,6 +72,8 @@ def operand_of(cx: Checker, node: Expression) -> Value:
         return result
     if isinstance(node, Index):
         whole = operand_of(cx, node.base)
+        if cx.has_overrides:
+            whole = _beside_override(cx, whole, node.index)
         return access.element(cx, whole, value_of(cx, node.index), node.index.at)
     assert isinstance(node, Unary)
     if node.operator == t.AND:
@@ -71,6 +85,8 @@ def operand_of(cx: Checker, node: Expression) -> Value:
 
 def _binary(cx: Checker, node: Binary, left: Value) -> Value:
     if node.operator < t.AND_AND:
+        if cx.has_overrides and node.operator in (t.SHIFT_LEFT, t.SHIFT_RIGHT):
+            left = _beside_override(cx, left, node.right)
         return operators.binary(cx, node.operator, left, value_of(cx, node.right), node.at)
     build, is_or = cx.build, node.operator == t.OR_OR
     outer, was_evaluating = build.block, cx.is_evaluating
@@ -91,6 +107,13 @@ def _binary(cx: Checker, node: Binary, left: Value) -> Value:
     return result
 
 
+def _beside_override(cx: Checker, value: Value, node: Expression) -> Value:
+    """Only a constant expression is abstract, and a replaced override does not make one."""
+    if value.type.traits & HAS_ABSTRACT and mentions(node, bindings.OVERRIDE):
+        return concrete(cx, value, node.at)
+    return value
+
+
 def call(cx: Checker, node: Call) -> Value:
     name = node.callee
     callee = look_up(cx, name, "function")
@@ -106,7 +129,8 @@ def call(cx: Checker, node: Call) -> Value:
         return POISONED
     cx.build.at = node.at
     if isinstance(callee, Builtin):
-        return calls.call_builtin(cx, callee, args, node)
+        value = calls.call_builtin(cx, callee, args, node)
+        return _beside_override(cx, value, node) if cx.has_overrides else value
     if isinstance(callee, Routine):
         return calls.call_routine(cx, callee, args, node)
     if isinstance(callee, Type):

@@ -24,10 +24,11 @@ from spirula.ir.types import (
     is_integer,
     with_scalar,
 )
-from spirula.ir.values import AT_RUN_TIME, NOW, Constant, Value, zero
+from spirula.ir.values import AT_RUN_TIME, NOW, POISONED, Constant, Value, zero
 from spirula.wgsl.check.constants import checked, wrapped
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.conversions import common_type, concrete, converts, materialize
+from spirula.wgsl.check.intermediates import check_steps
 from spirula.wgsl.syntax import tokens as t
 
 _OPERATIONS: Final = [
@@ -67,7 +68,19 @@ def binary(cx: Checker, operator: i64, left: Value, right: Value, at: i64) -> Va
     if result is None:
         text = f"'{t.spelling(operator)}' cannot take {{}} and {{}}"
         return cx.mismatch(at, text, left.type, right.type)
-    return checked(cx, result, at, _SPELLINGS[operator - t.STAR]) if result.known == NOW else result
+    if result.known != NOW:
+        return result
+    spelling = _SPELLINGS[operator - t.STAR]
+    result = checked(cx, result, at, spelling)
+    if operator == t.STAR and result is not POISONED and _is_product(left.type, right.type):
+        check_steps(cx, spelling, [left, right], result.type.scalar, at)
+    return result
+
+
+def _is_product(left: Type, right: Type) -> bool:
+    """Of a matrix with a vector or another matrix."""
+    has_matrix = left.kind == MATRIX or right.kind == MATRIX
+    return has_matrix and left.kind != SCALAR and right.kind != SCALAR
 
 
 def _of_one_scalar(cx: Checker, operator: i64, a: Value, b: Value, at: i64) -> Value | None:

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from spirula.ir import ops
 from spirula.ir.annotations import UNSET
 from spirula.ir.scalars import coerce
+from spirula.ir.specialization import default_of
 from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, Type
 from spirula.ir.values import AT_RUN_TIME, Constant, SpecConstant, Value, zero
 from spirula.source.files import NOWHERE
@@ -32,6 +34,8 @@ class Overrides:
         """Some default depends on other overrides, which no specialization constant's can."""
         self._by_id: dict[int, SpecConstant] = {}
         self._given: dict[Variable, Constant] = {}
+        self._left: dict[Variable, list[SpecConstant]] = {}
+        """The specialization constants for each one that is not replaced."""
 
     def declare(self, cx: Checker, node: Variable) -> Value:
         value = initial_value(cx, node)
@@ -46,6 +50,7 @@ class Overrides:
             value = zero(value.type)
         constant = self.declared[node] = SpecConstant(node.name, spec_id, value, node.at)
         constant.required = node.initializer is None
+        self._left[node] = [constant]
         if spec_id != UNSET:
             first = self._by_id.setdefault(spec_id, constant)
             if first is not constant:
@@ -79,14 +84,11 @@ class Overrides:
 
     def left_among(self, used: set[Binding]) -> list[SpecConstant]:
         """Those that are still specialization constants."""
-        return [
-            constant
-            for node, constant in self.declared.items()
-            if node.binding in used and node.binding.entity is constant
-        ]
+        return [each for node, left in self._left.items() if node.binding in used for each in left]
 
     def replace(self, cx: Checker, node: Variable) -> Value:
         """What an override stands for in the second walk."""
+        self._left[node] = []
         given = self._given.get(node)
         if given is not None:
             return given
@@ -98,11 +100,28 @@ class Overrides:
             return value
         if isinstance(value, Constant):
             declared.default = value
+            self._left[node] = [declared]
             return declared
-        if value.type is not POISON and (find(node.attributes, "id") or value.known == AT_RUN_TIME):
+        has_id = find(node.attributes, "id") is not None
+        if value.type is POISON or (not has_id and value.known != AT_RUN_TIME):
+            return value
+        # wgpu takes each id only once.
+        if value.known == AT_RUN_TIME or cx.options.target.wgpu:
             text = f"SPIR-V cannot specialize '{name}', whose default depends on other overrides"
             return cx.fail(node.at, f"{text}: give it or them with 'overrides='")
-        return value
+        return self._given_or(cx, node, value)
+
+    def _given_or(self, cx: Checker, node: Variable, derived: Value) -> Value:
+        """Two constants share the id. Their defaults differ, so only a given value equals both."""
+        declared = self.declared[node]
+        default = default_of(derived)
+        if default is None or not fits(default.number, default.type):
+            default = declared.default
+        declared.default = Constant(default.type, default.number)
+        other = Constant(default.type, coerce(0 if default.number else 1, default.type))
+        witness = SpecConstant("", declared.spec_id, other, node.at)
+        self._left[node] = [witness, declared]
+        return cx.build.select(cx.build.compare(ops.EQUAL, declared, witness), declared, derived)
 
 
 def _replaces_all(cx: Checker) -> bool:

@@ -10,9 +10,10 @@ from spirula.ir.annotations import FLAT, UNSET
 from spirula.ir.types import HAS_POISON, I32, POISON, U32, Type, is_integer
 from spirula.ir.values import AT_RUN_TIME, Constant, Value
 from spirula.options import stages
+from spirula.wgsl import extensions
 from spirula.wgsl.check.builtin_values import BUILTIN_VALUES
 from spirula.wgsl.check.context import Checker
-from spirula.wgsl.check.conversions import common_type, concrete_type, materialize
+from spirula.wgsl.check.conversions import common_type, concrete, concrete_type, materialize
 from spirula.wgsl.check.entities import (
     COMPUTE,
     FRAGMENT,
@@ -55,6 +56,8 @@ def read_signature(cx: Checker, node: Function, routine: Routine) -> Signature |
             cx.report.error(node.at, "a compute shader needs '@workgroup_size'")
         else:
             signature.workgroup_size = _workgroup_size(cx, size)
+        if (size := find(node.attributes, "subgroup_size")) is not None:
+            _check_subgroup_size(cx, size, signature.workgroup_size)
     return signature
 
 
@@ -67,9 +70,10 @@ def _stage(cx: Checker, node: Function) -> str:
                 cx.report.error(attribute.at, "a function can have only one stage")
             stage = stage or attribute.name
         attribute = attribute.next
-    size = find(node.attributes, "workgroup_size")
-    if size is not None and stage != stages.COMPUTE:
-        cx.report.error(size.at, "'@workgroup_size' is only for a compute shader")
+    if stage != stages.COMPUTE and node.attributes is not None:
+        for name in ("workgroup_size", "subgroup_size"):
+            if (size := find(node.attributes, name)) is not None:
+                cx.report.error(size.at, f"'@{name}' is only for a compute shader")
     return stage
 
 
@@ -164,3 +168,20 @@ def _workgroup_size(cx: Checker, attribute: Attribute) -> list[Value]:
         cx.require_size(size, argument.at)
         sizes[axis] = cx.build.convert(size, U32)
     return sizes
+
+
+def _check_subgroup_size(cx: Checker, attribute: Attribute, workgroup: list[Value]) -> None:
+    """Vulkan takes the size from the pipeline, so it leaves no trace in the module."""
+    cx.require(extensions.SUBGROUP_SIZE_CONTROL, attribute.at, "@subgroup_size")
+    at = attribute.arguments[0].at
+    size = concrete(cx, value_of(cx, attribute.arguments[0]), at)
+    width = workgroup[0] if workgroup else None
+    if size.type is not I32 and size.type is not U32:
+        cx.mismatch(at, "'@subgroup_size' takes an 'i32' or a 'u32', not {}", size.type)
+    elif size.known == AT_RUN_TIME:
+        cx.report.error(at, "'@subgroup_size' takes a constant or an override expression")
+    elif isinstance(size, Constant):
+        if size.integer < 1 or size.integer.bit_count() != 1:
+            cx.report.error(at, "'@subgroup_size' must be a power of 2")
+        elif isinstance(width, Constant) and width.integer % size.integer:
+            cx.report.error(at, "the workgroup's width must be a multiple of '@subgroup_size'")

@@ -62,10 +62,11 @@ _RULES: Final = {
     "location": _Rule(_ON_INTERFACE, 1),
     "must_use": _Rule(ON_FUNCTION, 0),
     "size": _Rule(ON_MEMBER, 1),
+    "subgroup_size": _Rule(ON_FUNCTION, 1),
     "vertex": _Rule(ON_FUNCTION, 0),
     "workgroup_size": _Rule(ON_FUNCTION, 3),
 }
-_UNSUPPORTED: Final = ("color", "subgroup_size")
+_UNSUPPORTED: Final = ("color",)
 
 DERIVATIVE_UNIFORMITY: Final = "derivative_uniformity"
 SUBGROUP_UNIFORMITY: Final = "subgroup_uniformity"

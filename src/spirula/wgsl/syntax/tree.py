@@ -100,6 +100,26 @@ class Binary(Expression):
         return spine
 
 
+def mentions(expression: Expression, kind: i64) -> bool:
+    """Whether one of its operands, at any depth, is a name with that kind of binding."""
+    pending = [expression]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Name) and node.binding.kind == kind:
+            return True
+        if isinstance(node, Binary):
+            pending += [node.left, node.right]
+        elif isinstance(node, Index):
+            pending += [node.base, node.index]
+        elif isinstance(node, Call):
+            pending += node.arguments
+        elif isinstance(node, Member):
+            pending.append(node.base)
+        elif isinstance(node, Unary):
+            pending.append(node.operand)
+    return False
+
+
 @final
 class Word:
     """A name that means something only where it stands, such as `flat` or `f16` after `enable`."""
