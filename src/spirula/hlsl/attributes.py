@@ -21,6 +21,12 @@ _OF_ENTRY_POINTS: Final = (
     "shader domain partitioning outputtopology outputcontrolpoints patchconstantfunc "
     "maxvertexcount instance"
 )
+STENCIL_PROMISES: Final = [
+    f"vk::stencil_ref_{relation}_{face}"
+    for face in ("front", "back")
+    for relation in ("unchanged", "greater_equal", "less_equal")
+]
+"""In the order of their execution modes."""
 # Where each may stand, and its fewest and most arguments.
 _KNOWN: Final = {
     "vk::location": (_ON_VARYING, 1, 1),
@@ -37,14 +43,14 @@ _KNOWN: Final = {
     "vk::combinedimagesampler": (ON_GLOBAL, 0, 0),
     "vk::post_depth_coverage": (ON_FUNCTION, 0, 0),
     "vk::depth_unchanged": (ON_FUNCTION, 0, 0),
+    "vk::early_and_late_tests": (ON_FUNCTION, 0, 0),
+    **dict.fromkeys(STENCIL_PROMISES, (ON_FUNCTION, 0, 0)),
     "numthreads": (ON_FUNCTION, 3, 3),
     **dict.fromkeys(_OF_ENTRY_POINTS.split(), (ON_FUNCTION, 1, 1)),
 }
 _UNSUPPORTED: Final = (
     "vk::ext_",
     "vk::shader_record_nv",
-    "vk::early_and_late_tests",
-    "vk::stencil_ref_",
     "vk::aliased_pointer",
 )
 

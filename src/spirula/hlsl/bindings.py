@@ -64,6 +64,9 @@ def _bind_like_dxc(cx: Checker) -> None:
     waiting: list[Binding] = []
     heap_views = [binding for binding in cx.bindings if binding.heap]
     cx.bindings = [binding for binding in cx.bindings if not binding.heap]
+    for asked in _heap_places(cx).values() if heap_views else []:
+        if asked is not None:
+            slots.reserve(asked[0], asked[1])
     for binding in cx.bindings:
         set_, number = _asked_place(cx, binding)
         if number == NOT_GIVEN:
@@ -79,20 +82,24 @@ def _bind_like_dxc(cx: Checker) -> None:
         _bind_heaps(cx, heap_views, slots)
 
 
+def _heap_places(cx: Checker) -> dict[str, tuple[int, int] | None]:
+    return {
+        "resource": cx.options.resource_heap_binding,
+        "sampler": cx.options.sampler_heap_binding,
+        "counter": cx.options.counter_heap_binding,
+    }
+
+
 def _bind_heaps(cx: Checker, views: list[Binding], slots: Slots) -> None:
-    """Each heap that is used takes the lowest free binding of set 0."""
+    """A heap that is used and has no place takes the lowest free binding of set 0."""
     used = Reach([entry.function for entry in cx.module.entry_points]).globals
-    for heap, asked in _asked_heap_places(cx):
+    for heap, asked in _heap_places(cx).items():
         own = [view for view in views if view.heap == heap]
         if asked is None and any(view.variables[0] in used for view in own):
             asked = 0, slots.take(0)
         set_, number = asked or (0, 0)
         for view in own:
             _place(view, set_, number)
-
-
-def _asked_heap_places(cx: Checker) -> list[tuple[str, tuple[int, int] | None]]:
-    return [("resource", None), ("sampler", None), ("counter", None)]
 
 
 def _place(binding: Binding, set_: int, number: int) -> None:

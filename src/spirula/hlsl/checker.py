@@ -119,6 +119,8 @@ class WholeChecker(Checker):
             self._directive(node)
         elif isinstance(node, syntax.StaticAssert):
             self._assertion(node)
+        elif isinstance(node, tree.Case):
+            self.inner_label(node)
         elif self.in_function() or self.space.record is not None:
             self.report.error(node.at, "this can only be declared globally")
         elif isinstance(node, syntax.ConstantBlock):

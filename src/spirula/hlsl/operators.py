@@ -86,7 +86,7 @@ def binary(cx: Checker, op: i64, left: Value, right: Value, at: i64) -> Value:
     b = right.type
     if a is b and op <= tk.PERCENT and a.family <= ir.UNSIGNED and not isinstance(a, Synonym):
         return build.binary(_OPS[op - tk.PLUS], left, right)
-    type_ = _operand_type(op, left, right) if a.kind <= MATRIX and b.kind <= MATRIX else POISON
+    type_ = _operand_type(cx, op, left, right) if a.kind <= MATRIX and b.kind <= MATRIX else POISON
     if type_ is POISON:
         return _unsuited(cx, tk.SPELLINGS[op], [left, right], at)
     if op == tk.STAR and type_.family == FLOAT and type_.kind != SCALAR:
@@ -103,7 +103,7 @@ def binary(cx: Checker, op: i64, left: Value, right: Value, at: i64) -> Value:
     return build.binary(_OPS[op - tk.PLUS], left, right)
 
 
-def _operand_type(op: i64, left: Value, right: Value) -> Type:
+def _operand_type(cx: Checker, op: i64, left: Value, right: Value) -> Type:
     a = left.type
     b = right.type
     type_ = common_type(a, b)
@@ -115,6 +115,9 @@ def _operand_type(op: i64, left: Value, right: Value) -> Type:
         return POISON
     if op == tk.SHIFT_LEFT or op == tk.SHIFT_RIGHT:
         shifted = a if right.type.traits & HAS_ABSTRACT else natural_type(left)
+        is_literal = a.traits & ~b.traits & HAS_ABSTRACT and shifted.width == 32
+        if is_literal and not cx.is_glslang:  # It is unsigned only if the amount is a `uint`.
+            shifted = ir.U32 if b.scalar is ir.U32 else ir.I32
         type_ = ir.with_scalar(type_, shifted.scalar)
     if type_.family == BOOLEAN and op < tk.EQUAL:
         return ir.with_scalar(type_, ir.I32)

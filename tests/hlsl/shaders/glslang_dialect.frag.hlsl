@@ -4,7 +4,9 @@
 // check-any: OpMemberDecorate %Packed 1 Offset 4
 // check-any: OpDecorate %uv Location 0
 // check-not: "HALF"
-float loose;
+#define JOIN(a, b) a##b
+#define STEM loo
+float JOIN(STEM, se);  // Arguments are expanded before they are pasted.
 float3 wide;
 cbuffer Packed : register(b3) { float a; float3 b; };
 const float HALF = 0.5;

@@ -73,6 +73,11 @@ _PIXEL_FLAGS: Final = {
     "earlydepthstencil": [codes.MODE_EARLY_FRAGMENT_TESTS],
     "vk::post_depth_coverage": [codes.MODE_EARLY_FRAGMENT_TESTS, codes.MODE_POST_DEPTH_COVERAGE],
     "vk::depth_unchanged": [codes.MODE_DEPTH_UNCHANGED],
+    "vk::early_and_late_tests": [codes.MODE_EARLY_AND_LATE_FRAGMENT_TESTS_AMD],
+    **{
+        name: [codes.MODE_STENCIL_REF_UNCHANGED_FRONT_AMD + position]
+        for position, name in enumerate(attributes.STENCIL_PROMISES)
+    },
     "waveopsincludehelperlanes": [codes.MODE_MAXIMALLY_RECONVERGES_KHR],
 }
 
@@ -114,8 +119,19 @@ def set_modes(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
         for name, modes in _PIXEL_FLAGS.items():
             for mode in modes if attribute_of(routine, name) is not None else []:
                 entry.modes[mode] = []
+        _check_stencil_promises(cx, routine)
     elif stage in WITH_GROUPS:
         _set_workgroup_size(cx, entry, routine)
+
+
+def _check_stencil_promises(cx: Checker, routine: Routine) -> None:
+    for face in ("front", "back"):
+        found = [attribute_of(routine, n) for n in attributes.STENCIL_PROMISES if n.endswith(face)]
+        given = [attribute for attribute in found if attribute is not None]
+        if len(given) > 1:
+            cx.report.error(given[1].at, f"'{given[1].name}' cannot go with '{given[0].name}'")
+        elif given and attribute_of(routine, "vk::early_and_late_tests") is None:
+            cx.report.error(given[0].at, f"'{given[0].name}' needs 'vk::early_and_late_tests'")
 
 
 def _positive(cx: Checker, attribute: Attribute) -> int:

@@ -49,6 +49,7 @@ class NameParser(StatementParser):
         super().__init__(preprocessed, report)
         self.is_glslang = rules.is_glslang
         self.blames_previous = not rules.is_glslang
+        self.labels_may_nest = True
         self.table = rules.symbols
         self.nameless = self.table.named("")
         self._roles = vec[i32]([0] * len(self.symbols))
@@ -318,8 +319,12 @@ class NameParser(StatementParser):
         self.expect(tk.LEFT_PAREN)
         attributes: list[Attribute] = []
         while self.kind != tk.RIGHT_PAREN:
-            attribute = Attribute(self.at(), "vk::" + self.word().name.lower(), [])
+            at = self.at()
+            key = self.word().name.lower()
+            attribute = Attribute(at, "vk::" + key, [])
             if self.accept(tk.ASSIGN):
+                if not re.fullmatch(kw.LAYOUT_KEYS, key):
+                    self.fail(at, f"unknown layout qualifier '{key}'")
                 attribute.arguments.append(self.assignment())
             attributes.append(attribute)
             if not self.accept(tk.COMMA):

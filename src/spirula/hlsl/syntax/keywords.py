@@ -59,6 +59,11 @@ RESERVED_BY_GLSLANG: Final = (
     r"|(RW|Append|Consume)?(Structured|ByteAddress)Buffer"
 )
 """A pattern for the same, among HLSL's own types, in glslang's dialect."""
+LAYOUT_KEYS: Final = (
+    r"set|binding|location|component|index|offset|align|input_attachment_index|constant_id"
+    r"|xfb_\w+|local_size_\w+|(max_)?vertices|invocations|stream"
+)
+"""A pattern: what may take a value in `layout(...)`."""
 UNSUPPORTED_TEMPLATE_NAMES: Final = _UNSUPPORTED_TEMPLATES.split()
 UNSUPPORTED_NAMES: Final = (
     r"tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
@@ -121,6 +126,7 @@ _KEYWORDS: Final[dict[str, int]] = {
     **dict.fromkeys(modifiers.KEYWORDS, tk.QUALIFIER),
     **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS.split()], tk.PREDEFINED),
     **dict.fromkeys(_RESERVED.split(), tk.RESERVED),
+    "__COUNTER__": tk.PREDEFINED,
     "class": CLASS,
     "enum": ENUM,
     "typedef": TYPEDEF,
@@ -151,6 +157,7 @@ class HlslRules(Rules):
         if self.is_glslang:
             self.own_directives = ["pragma", "version", "extension"]
             self.numbered_files = True
+            self.pastes_expanded = True
 
     def predefined(self, name: str) -> str | None:
         options = self._options

@@ -32,6 +32,10 @@ _ACCESS_WORDS: Final = ["public", "private", "protected"]
 _REGISTER_BYTES: Final = 16
 
 
+def _is_register(word: str) -> bool:
+    return word[0] in "bcistu" and (word[1:] or "0").isdecimal() and len(word) < 11
+
+
 @final
 class Parser(NameParser):
     def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
@@ -238,7 +242,7 @@ class Parser(NameParser):
             word = self.word().name.lower()
             if word.startswith("space") and word[5:].isdecimal() and len(word) < 15:
                 register.space = int(word[5:])
-            elif word[0] in "bcistu" and (word[1:] or "0").isdecimal() and len(word) < 11:
+            elif not register.letter and _is_register(word):
                 register.letter = word[0]
                 register.number = int(word[1:] or "0")
                 if self.accept(tk.LEFT_BRACKET):
