@@ -4,6 +4,7 @@
 // check-any: OpMemberDecorate %Packed 1 Offset 4
 // check-any: OpDecorate %uv Location 0
 // check-not: "HALF"
+// check-any: OpFDiv %float
 #define JOIN(a, b) a##b
 #define STEM loo
 float JOIN(STEM, se);  // Arguments are expanded before they are pasted.
@@ -13,7 +14,7 @@ const float HALF = 0.5;
 struct Pair { float x, y; };
 
 float4 main(float2 uv) : SV_Target {
-    Pair pair = Pair(uv.x, HALF);
+    Pair pair = Pair(sign(uv.x) / 2, HALF);
     float4 padded = { loose, a };
     return pair == (Pair)0 ? padded : float4(wide + b, 1);
 }

@@ -1,5 +1,5 @@
 // A shifted literal is a uint if the amount is, and else an int.
-// buffer 0: u32 31
+// buffer 0: u32 31 0*5
 // expect 0: u32 31 1 0xffffffff 0 1 2
 RWStructuredBuffer<uint> result;
 

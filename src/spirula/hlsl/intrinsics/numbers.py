@@ -58,12 +58,13 @@ def extremum(call: Invocation) -> Value:
 
 
 def sign(call: Invocation) -> Value:
+    """In glslang's dialect the sign of a float is a float."""
+    build = call.build
     value = call.args[0]
     if value.type.family == ir.UNSIGNED:
-        return call.build.convert(
-            call.build.convert(value, with_scalar(value.type, BOOL)), call.result
-        )
-    return call.build.convert(call.build.unary(ops.SIGN, value), call.result)
+        return build.convert(build.convert(value, with_scalar(value.type, BOOL)), call.result)
+    result = build.unary(ops.SIGN, value)
+    return result if checker_of(call).is_glslang else build.convert(result, call.result)
 
 
 def reciprocal(call: Invocation) -> Value:
