@@ -114,7 +114,7 @@ class SwizzlePlace(Place):
             shift = 4 * (self.code >> 4 * position & 15)
             code = code & ~(15 << shift) | (first + position) << shift
         if count == size:
-            parent.store(build, build.swizzle(value, code, size))
+            parent.store(build, build.convert(build.swizzle(value, code, size), parent.type))
         else:
             parent.store(
                 build, build.op(ops.SHUFFLE, parent.type, [parent.load(build), value], code)

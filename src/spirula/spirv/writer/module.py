@@ -159,4 +159,6 @@ def _workgroup_size(declared: Declarations, entry: EntryPoint) -> None:
         out.decorate(head[1], codes.DECORATION_BUILTIN, codes.BUILTIN_WORKGROUP_SIZE)
         defaults = [default_of(size) for size in sizes]
         numbers = [1 if default is None else max(default.integer, 1) for default in defaults]
+    if numbers[0] * numbers[1] * numbers[2] >> 32:
+        out.report.error(entry.function.at, "a workgroup must have fewer than 2^32 invocations")
     write(out.entry_points, codes.OP_EXECUTION_MODE, [function, codes.MODE_LOCAL_SIZE, *numbers])
