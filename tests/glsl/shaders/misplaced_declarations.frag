@@ -5,6 +5,7 @@ layout(binding = 1) uniform Harmless { readonly float depth; };
 layout(early_fragment_tests) vec4; // error: cannot be applied to a type
 in float gl_ClipDistance[2];
 in float gl_ClipDistance[2]; // error: already has its size
+mediump gl_FragCoord; // error: cannot be given a precision
 void main() {
     layout(early_fragment_tests) in; // error: only outside functions
     gl_FragDepth = depth;

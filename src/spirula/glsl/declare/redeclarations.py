@@ -127,6 +127,8 @@ def requalify(cx: GlslContext, gathered: Qualifiers, node: tree.Declarator) -> N
         return
     qualifiers.allow(cx, gathered, bits.INVARIANT | bits.PRECISE, 0, "a variable that exists")
     qualifiers.forbid_storage(cx, gathered, node.at, "a variable that exists")
+    if gathered.precision:
+        cx.report.error(node.at, "a variable that exists cannot be given a precision")
     place = names.value_named(cx, node.name, node.at)
     if not isinstance(place, (MemoryPlace, Passed)):
         if place.type is not POISON:

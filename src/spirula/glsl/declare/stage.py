@@ -139,9 +139,10 @@ def _stage_entries(
 
 def _set_number(cx: GlslContext, name: str, number: int, at: i64) -> None:
     earlier = cx.layout.numbers.setdefault(name, number)
+    may_be_zero = name.endswith("_id") or (name == "max_vertices" and cx.stage == stages.GEOMETRY)
     if earlier != number:
         cx.report.error(at, f"'{name}' is already {earlier}")
-    elif number == 0 and not name.startswith("max_") and not name.endswith("_id"):
+    elif number == 0 and not may_be_zero:
         cx.report.error(at, f"'{name}' must be at least 1")
     elif name in _MODE_OF_NUMBER:
         cx.entry.modes[_MODE_OF_NUMBER[name]] = [number]
