@@ -122,6 +122,8 @@ def _index_unsized(cx: GlslContext, array: MemoryPlace, position: Value, at: i64
         unsized.is_runtime_sized = True
         cx.require(_RUNTIME_DESCRIPTORS, at, "a variable index into an array with no size")
     elif _ends_uniform_block(array) and cx.has("GL_EXT_uniform_buffer_unsized_array"):
+        if cx.options.target.wgpu:
+            cx.report.error(at, "wgpu has no runtime-sized array in a uniform block")
         unsized.is_runtime_sized = True
         cx.module.capabilities.append(codes.CAPABILITY_RUNTIME_DESCRIPTOR_ARRAY)
     elif not unsized.source:
