@@ -50,7 +50,7 @@ class Binding:
         self.counters: dict[Global, Global] = {}
         self.is_combined = False
         self.heap = ""
-        """ "resource", "sampler" or "counter", if it is one type's view of a descriptor heap."""
+        """Of one type's view of a descriptor heap: `resource`, `sampler` or `counter`."""
 
 
 @final

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import final
+from collections.abc import Callable
+from typing import Final, final
 
 from mypy_extensions import i64
 
 from spirula.front import places
+from spirula.front.expanders import NOTHING
 from spirula.front.places import MemoryPlace, Place, rvalue
 from spirula.front.textures import TexelAccess, without_sampler
 from spirula.hlsl.context import Binding, Checker
@@ -30,11 +32,15 @@ from spirula.ir.types import Type
 from spirula.ir.values import (
     NEEDS_LEGALIZING,
     POISONED,
+    Case,
     Constant,
     Global,
     Value,
     zero,
 )
+
+MOST_BRANCHES: Final = 4096
+"""That one use of a `Choice` may turn into."""
 
 
 @final
@@ -68,6 +74,28 @@ class Choice(Place):
     def load(self, build: Builder) -> Value:
         array = Compound(build.module.array(self.type, len(self.options)), self.options, READ_ONLY)
         return rvalue(build, places.element(build, array, self.index))
+
+    def use(self, build: Builder, action: Callable[[Value], Value]) -> Value:
+        """Vulkan cannot choose among variables, so each gets a branch. Past the end is zero."""
+        outer = build.block
+        switch = build.switch(self.index)
+        result: MemoryPlace | None = None
+        try:
+            for number, option in enumerate(self.options):
+                switch.cases.append(Case([number]))
+                build.block = switch.cases[-1].body
+                value = action(option)
+                if value.type.kind != ir.NOTHING:
+                    result = result or places.at_pointer(build.local("", value.type))
+                    result.store(build, value)
+                build.terminate(ops.BREAK, [])
+            switch.cases.append(Case([], True))
+            build.block = switch.cases[-1].body
+            if result is not None:
+                result.store(build, zero(result.type))
+        finally:
+            build.block = outer
+        return value if result is None else result.load(build)
 
 
 class Indexed(Place):
@@ -266,16 +294,25 @@ class Texel(Place):
         self.selector: Value | None = None
         """The level, or the sample."""
 
-    def _access(self, build: Builder) -> TexelAccess:
-        access = TexelAccess(rvalue(build, self.image), self.coordinate)
+    def _access(self, build: Builder, image: Value, texel: Value | None) -> Value:
+        """Write the texel, or with none read one."""
+        if isinstance(image, Choice) and len(image.options) <= MOST_BRANCHES:
+            return self._access_each(build, image, texel)
+        access = TexelAccess(rvalue(build, image), self.coordinate)
         if self.texture.multisampled:
             access.sample_index = self.selector or build.index(0)
         else:
             access.level = self.selector
-        return access
+        if texel is None:
+            return access.load(build)
+        access.store(build, texel)
+        return NOTHING
+
+    def _access_each(self, build: Builder, choice: Choice, texel: Value | None) -> Value:
+        return choice.use(build, lambda image: self._access(build, image, texel))
 
     def load(self, build: Builder) -> Value:
-        return narrowed(build, self._access(build).load(build), self.type)
+        return narrowed(build, self._access(build, self.image, None), self.type)
 
     def store(self, build: Builder, value: Value) -> None:
         scalar = self.texture.element
@@ -288,7 +325,7 @@ class Texel(Place):
             if self.texture.format != codes.FORMAT_UNKNOWN:
                 parts += [zero(scalar)] * (channel_count(self.texture.format) - len(parts))
             texel = build.construct(ir.vector(scalar, len(parts)), parts)
-        self._access(build).store(build, texel)
+        self._access(build, self.image, texel)
 
 
 def _scalars(build: Builder, value: Value) -> list[Value]:

@@ -132,7 +132,8 @@ def by_address(cx: Checker, name: str, given: list[Argument], args: list[Value],
     if not isinstance(type_, Type) or type_.kind > ir.STRUCT or type_.traits & HOLDS_RESOURCE:
         return cx.fail(at, f"'{name}' cannot move this type")
     alignment = concrete(build, args[-1]) if len(args) > required else build.uint(4)
-    number = alignment.integer if isinstance(alignment, Constant) else 0
+    is_whole = ir.is_integer(alignment.type)
+    number = alignment.integer if is_whole and isinstance(alignment, Constant) else 0
     if not 0 < number < 1 << 31 or number & number - 1:
         return cx.fail(at, "the alignment must be a constant power of two")
     reference = cx.made_types.get((name[:6], type_, number))

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from spirula.cfamily import tree
-from spirula.front.places import MemoryPlace, at_pointer
 from spirula.hlsl import lookup
 from spirula.hlsl.context import Checker
 from spirula.hlsl.intrinsics.calling import any_poisoned, arguments
 from spirula.hlsl.methods import buffers, ray_queries, textures
 from spirula.hlsl.methods.arguments import MethodCall, RefusedError
-from spirula.hlsl.places import Choice
+from spirula.hlsl.places import MOST_BRANCHES, Choice
 from spirula.hlsl.syntax.tree import Path
 from spirula.hlsl.types import Buffer, RayQuery, Stream, Texture
-from spirula.ir import device_ops, ops
-from spirula.ir.types import NOTHING, VOID
-from spirula.ir.values import POISONED, Case, Value, zero
+from spirula.ir import device_ops
+from spirula.ir.types import VOID
+from spirula.ir.values import POISONED, Value
 from spirula.options import stages
-
-_MOST_BRANCHES: Final = 4096
 
 
 def call(cx: Checker, receiver: Value, path: Path, node: tree.Call) -> Value:
@@ -33,7 +28,7 @@ def call(cx: Checker, receiver: Value, path: Path, node: tree.Call) -> Value:
         return POISONED
     cx.build.at = node.at
     try:
-        return _run(method, _MOST_BRANCHES)
+        return _run(method, MOST_BRANCHES)
     except RefusedError:
         return POISONED
 
@@ -42,7 +37,7 @@ def _run(method: MethodCall, branches: int) -> Value:
     if isinstance(method.receiver, Choice) or (method.args and isinstance(method.args[0], Choice)):
         operands = [method.receiver, *method.args]
         for position, operand in enumerate(operands):
-            if isinstance(operand, Choice) and 1 < len(operand.options) <= branches:
+            if isinstance(operand, Choice) and len(operand.options) <= branches:
                 return _run_each(method, operands, position, operand, branches)
     result = _dispatch(method)
     if method.left():
@@ -53,34 +48,13 @@ def _run(method: MethodCall, branches: int) -> Value:
 def _run_each(
     method: MethodCall, operands: list[Value], position: int, choice: Choice, branches: int
 ) -> Value:
-    """Vulkan cannot choose among variables, so each resource gets a call of its own."""
-    build = method.build
-    outer = build.block
-    switch = build.switch(choice.index)
-    result: MemoryPlace | None = None
-    for number, option in enumerate(choice.options):
-        case = Case([number])
-        switch.cases.append(case)
-        build.block = case.body
+    def run(option: Value) -> Value:
         operands[position] = option
         each = MethodCall(method.cx, operands[0], method.name, operands[1:], method.at)
         each.template_arguments = method.template_arguments
-        try:
-            value = _run(each, branches // len(choice.options))
-            if value.type.kind != NOTHING:
-                result = result or at_pointer(build.local("", value.type))
-                result.store(build, value)
-            build.terminate(ops.BREAK, [])
-        finally:
-            build.block = outer
-    past_the_end = Case([], True)
-    switch.cases.append(past_the_end)
-    if result is None:
-        return value
-    build.block = past_the_end.body
-    result.store(build, zero(result.type))
-    build.block = outer
-    return result.load(build)
+        return _run(each, branches // len(choice.options))
+
+    return choice.use(method.build, run)
 
 
 def _dispatch(method: MethodCall) -> Value:
