@@ -105,10 +105,9 @@ def test_a_source_with_a_billion_members_compiles_but_is_not_described(folder, c
     buffer = "layout(binding = 1) buffer B { S28 m; };"
     (folder / "a.comp").write_text(shader("glsl", "", structs + buffer))
     assert main(["compile", "a.comp"]) == 0
-    with pytest.raises(spirula.InvalidSpirvError, match="too large to describe"):
-        spirula.compile_file("a.comp").reflect({})
-    assert main(["reflect", "a.comp.spv"]) == 1
-    assert capsys.readouterr().err.startswith("a.comp.spv: error: too large to describe")
+    for name in ("a.comp", "a.comp.spv"):
+        assert main(["reflect", name]) == 1
+        assert capsys.readouterr().err.startswith(f"{name}: error: too large to describe")
 
 
 @pytest.mark.parametrize(
