@@ -104,6 +104,7 @@ def _number_meaning(cx: Checker, name: str, number: int) -> Alias | None:
     type_ = scalar.shapes[number % ir.SHAPES]
     if name.startswith("min1") and (scalar.width == 16 or not name.startswith("min16")):
         type_ = cx.made_types.setdefault((name,), Synonym(name, type_, False))
+        cx.has_precision_synonyms = True
     return Alias(0, type_)
 
 

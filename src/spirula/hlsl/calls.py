@@ -24,7 +24,7 @@ from spirula.hlsl.places import as_base
 from spirula.hlsl.registers import contents
 from spirula.hlsl.syntax import modifiers
 from spirula.hlsl.syntax import tree as syntax
-from spirula.hlsl.types import HOLDS_RESOURCE, Argument, Record
+from spirula.hlsl.types import HOLDS_RESOURCE, Argument, Record, Synonym, without_synonym
 from spirula.ir import codes
 from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
@@ -148,6 +148,8 @@ def _call_functions(
     if intrinsics.any_poisoned(args):
         return POISONED
     candidates = functions.routines
+    if cx.has_precision_synonyms:
+        _check_precisions(cx, candidates, args, node)
     if functions.templates:
         explicit: list[Argument] | None = (
             [] if path is None else lookup.template_arguments(cx, path)
@@ -166,6 +168,21 @@ def _call_functions(
         if intrinsic is not None and _intrinsic_fits_better(cx, intrinsic, candidates, args):
             return intrinsics.invoke(cx, intrinsic, args, node.at)
     return _call_best(cx, functions, candidates, this, args, node.at)
+
+
+def _check_precisions(
+    cx: Checker, routines: list[Routine], args: list[Value], node: tree.Call
+) -> None:
+    """An operation on a `min10float` forgets that name, so its result must not pick an overload."""
+    for position, arg in enumerate(args):
+        written = node.arguments[position]
+        is_named = isinstance(written, (tree.Name, syntax.Cast)) and cx.instance_depth == 0
+        if is_named or isinstance(arg.type, Synonym):
+            continue
+        taken = {r.parameters[position] for r in routines if len(r.parameters) > position}
+        rivals = sorted([cx.spell(each) for each in taken if without_synonym(each) is arg.type])
+        if len(rivals) > 1:
+            cx.report.error(written.at, f"cast this argument to one of: {', '.join(rivals)}")
 
 
 def _hidden(cx: Checker, functions: Functions, name: tree.Name, args: list[Value]) -> list[Routine]:

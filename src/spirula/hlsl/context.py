@@ -128,6 +128,7 @@ class Checker(Lowering):
         self.heap_views: dict[Type, Value] = {}
         self.uses_counters = False
         self.uses_coherence = False
+        self.has_precision_synonyms = False
         self.copies_parameters = options.debug == "full"
         """Each parameter has a variable, for a debugger to show or for `interpolation` to know."""
         self.ends_any_hit = False

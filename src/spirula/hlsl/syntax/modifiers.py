@@ -40,7 +40,7 @@ MESH_BOUND: Final = VERTICES | INDICES | PRIMITIVES | PAYLOAD
 INPUT_PATCH: Final = 1 << 27
 OUTPUT_PATCH: Final = 1 << 28
 
-KEYWORDS: Final = {
+KEYWORDS: Final[dict[str, int]] = {
     "const": CONST,
     "static": STATIC,
     "uniform": UNIFORM,
