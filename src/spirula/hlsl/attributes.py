@@ -21,6 +21,9 @@ _OF_ENTRY_POINTS: Final = (
     "shader domain partitioning outputtopology outputcontrolpoints patchconstantfunc "
     "maxvertexcount instance"
 )
+BUILTIN_INPUT: Final = "vk::ext_builtin_input"
+_IMPLIED: Final = ("vk::ext_capability", "vk::ext_extension")
+"""By a builtin input, whose needs the writer knows."""
 STENCIL_PROMISES: Final = [
     f"vk::stencil_ref_{relation}_{face}"
     for face in ("front", "back")
@@ -38,6 +41,7 @@ _KNOWN: Final = {
     "vk::push_constant": (ON_GLOBAL | ON_BLOCK, 0, 0),
     "vk::shader_record_ext": (ON_GLOBAL | ON_BLOCK, 0, 0),
     "vk::constant_id": (ON_GLOBAL, 1, 1),
+    BUILTIN_INPUT: (ON_GLOBAL, 1, 1),
     "vk::input_attachment_index": (ON_GLOBAL, 1, 1),
     "vk::image_format": (ON_GLOBAL | ON_FIELD | ON_LOCAL | ON_PARAMETER, 1, 1),
     "vk::combinedimagesampler": (ON_GLOBAL, 0, 0),
@@ -69,6 +73,8 @@ def check(cx: Checker, attributes: list[Attribute], place: i64) -> None:
         name = attribute.name
         rule = _KNOWN.get(name) or _KNOWN.get(name.lower())
         if rule is None:
+            if name in _IMPLIED and find(attributes, BUILTIN_INPUT) is not None:
+                continue
             if name.startswith(_UNSUPPORTED):
                 cx.report.error(attribute.at, f"the attribute '{name}' is not supported")
             elif name.startswith("vk::") and not cx.is_glslang:

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from spirula.front.places import MemoryPlace, at_pointer
 from spirula.front.scopes import ValueMeaning
-from spirula.hlsl import aggregates, attributes, lookup, resources, type_names
+from spirula.hlsl import aggregates, attributes, builtin_inputs, lookup, resources, type_names
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Alias
 from spirula.hlsl.syntax import modifiers, tree
@@ -148,6 +148,9 @@ def _global(
         return cx.fail(declarator.at, "only a parameter can be 'in' or 'out'")
     if constant_id is not None:
         return _specialization(cx, declarator, type_, given, cx.attribute_number(constant_id))
+    builtin = attributes.find(node.attributes, attributes.BUILTIN_INPUT)
+    if builtin is not None:
+        return builtin_inputs.declare(cx, builtin, type_, given, declarator.at)
     if type_ is ir.STRING:
         if initializer is None and cx.is_glslang:
             return Text("")
