@@ -294,7 +294,7 @@ class Lowering(Context):
         if node.label is None:
             case.is_default = True
         else:
-            number = self.case_number(node.label, opened.switch.args[0].type)
+            number = self.case_number(node.label, opened.switch.first.type)
             if number is None:
                 return
             case.values.append(number)

@@ -51,10 +51,10 @@ def can_speculate(block: Block) -> bool:
     for instruction in block:
         op = instruction.op
         if op is ops.ACCESS:
-            if instruction.args[0].type.kind == REFERENCE or not _is_fixed_path(instruction):
+            if instruction.first.type.kind == REFERENCE or not _is_fixed_path(instruction):
                 return False
         elif op is ops.LOAD:
-            if storage_of(instruction.args[0]) not in _QUIET_STORAGE:
+            if storage_of(instruction.first) not in _QUIET_STORAGE:
                 return False
         elif op.form != ops.COMPOSITE and (op.fold is None or _can_trap(instruction)):
             return False
@@ -71,8 +71,8 @@ _QUIET_STORAGE: Final = (
 
 
 def _is_fixed_path(access: Instruction) -> bool:
-    for position in range(1, len(access.args)):
-        if not isinstance(access.args[position], Constant):
+    for position in range(1, access.arity):
+        if not isinstance(access.arg(position), Constant):
             return False
     return True
 
@@ -121,7 +121,7 @@ class IfChain:
         build = self._build
         if self._pending is None:
             self._pending = build.local("", BOOL)
-            reset = Instruction(ops.STORE, VOID, [self._pending, build.boolean(False)], 0, build.at)
+            reset = Instruction(ops.STORE, VOID, self._pending, build.boolean(False), 0, build.at)
             self._outer.insert(self._start, reset)
         build.store(self._pending, build.boolean(True))
         build.block = self._outer

@@ -37,5 +37,5 @@ class Passed(Place):
     def finish(self, build: Builder) -> None:
         """If it was written, the function starts by making the copy."""
         if self._copy is not None:
-            first = Instruction(ops.STORE, VOID, [self._copy, self.root], 0, self._parameter.at)
+            first = Instruction(ops.STORE, VOID, self._copy, self.root, 0, self._parameter.at)
             build.function.body.insert(0, first)

@@ -14,7 +14,7 @@ from spirula.ir import codes, ops
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.builder import Builder, storage_of
 from spirula.ir.types import MATRIX, REFERENCE, SCALAR, VECTOR, Struct, Type, vector
-from spirula.ir.values import Constant, Instruction, Value
+from spirula.ir.values import ABSENT, Constant, Instruction, Value
 
 NO_SWIZZLE: Final = -1
 
@@ -57,15 +57,18 @@ class MemoryPlace(Place):
         root = self.root
         if self.parent is None and root.type.kind != REFERENCE:
             return root
-        args = [root]
-        self._add_path(args)
-        return build.emit(ops.ACCESS, self.type.pointer(storage_of(root)), args)
+        access = build.emit_two(ops.ACCESS, self.type.pointer(storage_of(root)), root, ABSENT, 0)
+        self._add_path(access)
+        return access
 
-    def _add_path(self, args: list[Value]) -> None:
-        parent = self.parent
-        if parent is not None and self.index is not None:
-            parent._add_path(args)
-            args.append(self.index)
+    def _add_path(self, access: Instruction) -> i64:
+        """Gives the position of its own index among the arguments."""
+        parent, index = self.parent, self.index
+        if parent is None or index is None:
+            return 0
+        position = parent._add_path(access) + 1
+        access.set_arg(position, index)
+        return position
 
     def load(self, build: Builder) -> Value:
         return build.load(self.pointer(build))

@@ -70,7 +70,7 @@ def without_sampler(build: Builder, handle: Value) -> Value:
     if handle.type.kind != SAMPLED_IMAGE:
         return handle
     if isinstance(handle, Instruction) and handle.op is ops.COMBINE:
-        return handle.args[0]
+        return handle.first
     return build.emit(ops.IMAGE_OF, handle.type.element, [handle])
 
 

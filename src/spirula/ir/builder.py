@@ -36,7 +36,9 @@ from spirula.ir.types import (
     with_scalar,
 )
 from spirula.ir.values import (
+    ABSENT,
     AT_RUN_TIME,
+    NO_VALUES,
     NOW,
     WHEN_SPECIALIZED,
     Block,
@@ -51,6 +53,8 @@ from spirula.ir.values import (
     SpecOperation,
     Switch,
     Value,
+    jump,
+    operation,
     zero,
 )
 
@@ -107,10 +111,22 @@ class Builder:
     # Operations.
 
     def emit(self, op: Op, type_: Type, args: list[Value], literal: i64 = 0) -> Instruction:
-        """Add an instruction as it is. It keeps `args`."""
-        instruction = Instruction(op, type_, args, literal, self.at)
+        """Add an instruction as it is."""
+        instruction = operation(op, type_, args, literal, self.at)
         self.block.append(instruction)
         return instruction
+
+    def emit_two(self, op: Op, type_: Type, a: Value, b: Value, literal: i64) -> Instruction:
+        """`emit` with no list. `b` may be `ABSENT`."""
+        instruction = Instruction(op, type_, a, b, literal, self.at)
+        self.block.append(instruction)
+        return instruction
+
+    def apply(self, op: Op, type_: Type, a: Value, b: Value, literal: i64 = 0) -> Value:
+        """`op` with no list. `b` may be `ABSENT`."""
+        if a.known == AT_RUN_TIME or b.known == AT_RUN_TIME:
+            return self.emit_two(op, type_, a, b, literal)
+        return self.op(op, type_, [a] if b is ABSENT else [a, b], literal)
 
     def op(self, op: Op, type_: Type, args: list[Value], literal: i64 = 0) -> Value:
         """The result of an operation: a constant, a specialized one or a new instruction."""
@@ -133,21 +149,25 @@ class Builder:
 
     def unary(self, op: Op, a: Value) -> Value:
         """An operation whose result has its argument's type. A matrix goes by columns."""
-        return self.each(op, a.type, [a])
+        return self._by_columns(op, a.type, a, ABSENT)
 
     def binary(self, op: Op, a: Value, b: Value) -> Value:
         """An operation whose result has the type of `a`. Matrices go by columns."""
-        if a.known == AT_RUN_TIME and a.type.kind != MATRIX:
-            return self.emit(op, a.type, [a, b])
         if isinstance(a, Constant) and isinstance(b, Constant) and a.type.kind == SCALAR:
             folded = folding.fold_scalars(op, a, b)
             if folded is not None:
                 return folded
-        return self.each(op, a.type, [a, b])
+        return self._by_columns(op, a.type, a, b)
 
     def compare(self, op: Op, a: Value, b: Value) -> Value:
         """One `bool` for each component."""
-        return self.each(op, with_scalar(a.type, BOOL), [a, b])
+        return self._by_columns(op, with_scalar(a.type, BOOL), a, b)
+
+    def _by_columns(self, op: Op, type_: Type, a: Value, b: Value) -> Value:
+        """`each` with no list."""
+        if type_.kind != MATRIX:
+            return self.apply(op, type_, a, b)
+        return self.each(op, type_, [a] if b is ABSENT else [a, b])
 
     def each(self, op: Op, type_: Type, args: list[Value]) -> Value:
         """A component-wise operation. SPIR-V has none on matrices, so those go by columns."""
@@ -188,7 +208,7 @@ class Builder:
     def dot(self, a: Value, b: Value) -> Value:
         type_ = a.type
         if type_.family == FLOAT and type_.count > 1:
-            return self.op(ops.DOT, type_.scalar, [a, b])
+            return self.apply(ops.DOT, type_.scalar, a, b)
         terms = self.components(self.binary(ops.MULTIPLY, a, b))
         total = terms[0]
         for term in terms[1:]:
@@ -200,7 +220,7 @@ class Builder:
         if type_.kind == SCALAR or not _is_native(type_):
             return self.binary(ops.MULTIPLY, a, self.splat(factor, type_))
         op = ops.SCALE_VECTOR if type_.kind == VECTOR else ops.SCALE_MATRIX
-        return self.op(op, type_, [a, factor])
+        return self.apply(op, type_, a, factor)
 
     def product(self, a: Value, b: Value) -> Value:
         """The product of two matrices, or of a matrix and a vector in either order."""
@@ -209,15 +229,15 @@ class Builder:
         if left.kind == VECTOR:
             type_ = left.shapes[right.count]
             if native:
-                return self.op(ops.VECTOR_TIMES_MATRIX, type_, [a, b])
+                return self.apply(ops.VECTOR_TIMES_MATRIX, type_, a, b)
             return self.construct(type_, [self.dot(a, column) for column in self.parts(b)])
         if right.kind == MATRIX:
             type_ = matrix(left.scalar, right.count, left.element.count)
             if native:
-                return self.op(ops.MATRIX_TIMES_MATRIX, type_, [a, b])
+                return self.apply(ops.MATRIX_TIMES_MATRIX, type_, a, b)
             return self.construct(type_, [self.product(a, column) for column in self.parts(b)])
         if native:
-            return self.op(ops.MATRIX_TIMES_VECTOR, left.element, [a, b])
+            return self.apply(ops.MATRIX_TIMES_VECTOR, left.element, a, b)
         total = self.scale(self.extract(a, 0), self.extract(b, 0))
         for index in range(1, left.count):
             term = self.scale(self.extract(a, index), self.extract(b, index))
@@ -249,23 +269,23 @@ class Builder:
         if source.family == BOOLEAN:
             return self.each(ops.SELECT, type_, [value, folding.constant(type_, 1), zero(type_)])
         if type_.family == FLOAT:
-            return self.each(ops.TO_FLOAT, type_, [value])
+            return self._by_columns(ops.TO_FLOAT, type_, value, ABSENT)
         if source.family == FLOAT:
-            return self.each(ops.TO_INTEGER, type_, [value])
+            return self._by_columns(ops.TO_INTEGER, type_, value, ABSENT)
         if source.width == type_.width:
-            return self.each(ops.BITCAST, type_, [value])
+            return self._by_columns(ops.BITCAST, type_, value, ABSENT)
         if source.family == UNSIGNED and type_.family == SIGNED:
             # SPIR-V resizes an unsigned integer only to an unsigned one. Change the sign at the
             # greater width, since a device may have no more than storage for the lesser.
             widens = type_.width > source.width
             between = scalar_of(UNSIGNED if widens else SIGNED, max(source.width, type_.width))
             return self.convert(self.convert(value, with_scalar(type_, between)), type_)
-        return self.each(ops.RESIZE, type_, [value])
+        return self._by_columns(ops.RESIZE, type_, value, ABSENT)
 
     def bitcast(self, value: Value, type_: Type) -> Value:
         if value.type.plain is type_.plain:
             return self.convert(value, type_)
-        return self.each(ops.BITCAST, type_, [value])
+        return self._by_columns(ops.BITCAST, type_, value, ABSENT)
 
     # Composites.
 
@@ -295,10 +315,10 @@ class Builder:
                 return value.part(index)
             if isinstance(value, SpecOperation) and value.op is ops.CONSTRUCT:
                 return value.args[index]
-        return self.op(ops.EXTRACT, value.type.part(index), [value], index)
+        return self.apply(ops.EXTRACT, value.type.part(index), value, ABSENT, index)
 
     def insert(self, whole: Value, index: i64, part: Value) -> Value:
-        return self.op(ops.INSERT, whole.type, [part, whole], index)
+        return self.apply(ops.INSERT, whole.type, part, whole, index)
 
     def parts(self, value: Value) -> list[Value]:
         return [self.extract(value, index) for index in range(value.type.count)]
@@ -319,7 +339,7 @@ class Builder:
             return self.extract(value, code)
         if type_ is source and code == 0x3210 & ((1 << 4 * count) - 1):
             return value
-        return self.op(ops.SHUFFLE, type_, [value], code)
+        return self.apply(ops.SHUFFLE, type_, value, ABSENT, code)
 
     def leading(self, value: Value, count: i64) -> Value:
         """The first `count` components of a vector."""
@@ -334,10 +354,11 @@ class Builder:
 
     def load(self, pointer: Value) -> Value:
         type_ = pointer.type.element
-        return self.emit(ops.LOAD, type_.element if type_.kind == ATOMIC else type_, [pointer])
+        loaded = type_.element if type_.kind == ATOMIC else type_
+        return self.emit_two(ops.LOAD, loaded, pointer, ABSENT, 0)
 
     def store(self, pointer: Value, value: Value) -> None:
-        self.emit(ops.STORE, VOID, [pointer, value])
+        self.emit_two(ops.STORE, VOID, pointer, value, 0)
 
     def access(self, pointer: Value, indices: list[Value]) -> Value:
         """A pointer to a part of what a pointer or a `Reference` points at."""
@@ -362,8 +383,8 @@ class Builder:
 
     def join(self, branch: If, when_true: Value, when_false: Value) -> Value:
         """End both blocks of an `If` with a value, and give the one that arrives."""
-        branch.then.append(Instruction(ops.YIELD, VOID, [when_true], 0, self.at))
-        branch.otherwise.append(Instruction(ops.YIELD, VOID, [when_false], 0, self.at))
+        branch.then.append(jump(ops.YIELD, [when_true], self.at))
+        branch.otherwise.append(jump(ops.YIELD, [when_false], self.at))
         result = Phi(when_true.type)
         branch.results = [result]
         return result
@@ -380,12 +401,15 @@ class Builder:
 
     def terminate(self, op: Op, args: list[Value]) -> None:
         """End the block with a jump, a return or another terminator."""
-        self.emit(op, VOID, args)
+        is_jump = op.form == ops.CONTROL
+        self.block.append(
+            jump(op, args, self.at) if is_jump else operation(op, VOID, args, 0, self.at)
+        )
         self.block = []
 
     def break_unless(self, condition: Value) -> None:
         if not isinstance(condition, Constant) or not condition.number:
-            self.if_(condition).otherwise.append(Instruction(ops.BREAK, VOID, [], 0, self.at))
+            self.if_(condition).otherwise.append(jump(ops.BREAK, NO_VALUES, self.at))
 
     def counted_loop(self, count: Value) -> tuple[Block, Value]:
         """A loop from 0 to `count`: its body, to be filled, and the counter."""
@@ -393,7 +417,7 @@ class Builder:
         loop = self.loop()
         counter = Phi(count.type)
         loop.phis = [counter]
-        loop.args = [zero(count.type)]
+        loop.rest = [zero(count.type)]
         self.block = loop.continuing
         self.terminate(ops.REPEAT, [self.binary(ops.ADD, counter, Constant(count.type, 1))])
         self.block = loop.body

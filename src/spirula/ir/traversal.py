@@ -34,7 +34,7 @@ def is_terminated(block: Block) -> bool:
 def root_of(pointer: Value) -> Value:
     """The variable, parameter or `Reference` that a pointer points into."""
     while isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
-        pointer = pointer.args[0]
+        pointer = pointer.first
     return pointer
 
 

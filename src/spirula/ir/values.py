@@ -10,7 +10,7 @@ jumps to the place where they are defined supply as their arguments:
                 (the next case's `phis`)
     BREAK       the `results` of the innermost `Loop` or `Switch`
     CONTINUE    the `continuing_phis` of the innermost `Loop`
-    REPEAT      ends `continuing`: the loop's `phis`, which start as its `args`
+    REPEAT      ends `continuing`: the loop's `phis`, which start as its arguments
     REPEAT_IF   the same with a condition first, and the loop's `results` last
 
 A block with no terminator takes its usual exit with no arguments: a branch or a case yields (the
@@ -191,15 +191,87 @@ class Global(Named):
         """What the source declared, if a pass had to give the buffer another type."""
 
 
-class Instruction(Value):
-    """One operation. `literal` is the number that some take besides values: see `ops`."""
+ABSENT: Final = Value(VOID, NOW)
+"""In place of an argument that an instruction does not have."""
 
-    def __init__(self, op: Op, type_: Type, args: list[Value], literal: i64, at: i64) -> None:
+NO_VALUES: Final[list[Value]] = []
+"""Shared: replace it, never append to it."""
+
+
+class Instruction(Value):
+    """One operation. `literal` is the number that some take besides values: see `ops`.
+
+    Three arguments are fields, since a list would double its size and triple its allocations.
+    A jump, a call and a loop have all theirs in `rest`, where passes add and remove them.
+    """
+
+    def __init__(
+        self, op: Op, type_: Type, first: Value, second: Value, literal: i64, at: i64
+    ) -> None:
         super().__init__(type_)
         self.op = op
-        self.args = args
+        self.first = first
+        self.second = second
+        self.third = ABSENT
+        self.rest = NO_VALUES
         self.literal = literal
         self.at = at
+
+    @property
+    def args(self) -> list[Value]:
+        """All its arguments, to be read. It makes a list, so hot code uses the fields."""
+        if self.first is ABSENT:
+            return self.rest
+        if self.second is ABSENT:
+            return [self.first]
+        if self.third is ABSENT:
+            return [self.first, self.second]
+        return [self.first, self.second, self.third, *self.rest]
+
+    @property
+    def arity(self) -> i64:
+        fields = i64(self.first is not ABSENT) + i64(self.second is not ABSENT)
+        return fields + i64(self.third is not ABSENT) + len(self.rest)
+
+    def arg(self, position: i64) -> Value:
+        """Not for a jump, a call or a loop."""
+        if position < 2:
+            return self.first if position == 0 else self.second
+        return self.third if position == 2 else self.rest[position - 3]
+
+    def set_arg(self, position: i64, value: Value) -> None:
+        """Replace an argument, or add the next."""
+        if position == 0:
+            self.first = value
+        elif position == 1:
+            self.second = value
+        elif position == 2:
+            self.third = value
+        elif self.rest is NO_VALUES:
+            self.rest = [value]
+        elif position - 3 == len(self.rest):
+            self.rest.append(value)
+        else:
+            self.rest[position - 3] = value
+
+
+def operation(op: Op, type_: Type, args: list[Value], literal: i64 = 0, at: i64 = 0) -> Instruction:
+    """An instruction with any number of arguments."""
+    count: i64 = len(args)
+    first = args[0] if count > 0 else ABSENT
+    made = Instruction(op, type_, first, args[1] if count > 1 else ABSENT, literal, at)
+    if count > 2:
+        made.third = args[2]
+        if count > 3:
+            made.rest = args[3:]
+    return made
+
+
+def jump(op: Op, args: list[Value], at: i64) -> Instruction:
+    """A terminator. It keeps `args`."""
+    made = Instruction(op, VOID, ABSENT, ABSENT, 0, at)
+    made.rest = args
+    return made
 
 
 Block: TypeAlias = list[Instruction]
@@ -211,16 +283,17 @@ NO_PHIS: Final[list[Phi]] = []
 @final
 class Call(Instruction):
     def __init__(self, op: Op, function: Function, args: list[Value], at: i64) -> None:
-        super().__init__(op, function.result, args, 0, at)
+        super().__init__(op, function.result, ABSENT, ABSENT, 0, at)
+        self.rest = args
         self.function = function
 
 
 @final
 class If(Instruction):
-    """`args` is the condition, `literal` SPIR-V's selection control."""
+    """`first` is the condition, `literal` SPIR-V's selection control."""
 
     def __init__(self, op: Op, condition: Value, at: i64) -> None:
-        super().__init__(op, VOID, [condition], 0, at)
+        super().__init__(op, VOID, condition, ABSENT, 0, at)
         self.then: Block = []
         self.otherwise: Block = []
         self.results = NO_PHIS
@@ -231,7 +304,7 @@ class Loop(Instruction):
     """`literal` is SPIR-V's loop control, and `hints` the numbers that go with it."""
 
     def __init__(self, op: Op, at: i64) -> None:
-        super().__init__(op, VOID, [], 0, at)
+        super().__init__(op, VOID, ABSENT, ABSENT, 0, at)
         self.body: Block = []
         self.continuing: Block = []
         self.hints: list[int] | None = None
@@ -254,10 +327,10 @@ class Case:
 
 @final
 class Switch(Instruction):
-    """`args` is the selector. The cases are in source order, and exactly one is the default."""
+    """`first` is the selector. The cases are in source order, and exactly one is the default."""
 
     def __init__(self, op: Op, selector: Value, at: i64) -> None:
-        super().__init__(op, VOID, [selector], 0, at)
+        super().__init__(op, VOID, selector, ABSENT, 0, at)
         self.cases: list[Case] = []
         self.results = NO_PHIS
 

@@ -168,14 +168,14 @@ class _Verifier:
             )
 
     def _if(self, branch: If, exits: _Exits) -> None:
-        _require(branch.args[0].type is BOOL, "the condition of an if is not a bool")
+        _require(branch.first.type is BOOL, "the condition of an if is not a bool")
         inner = _Exits(branch.results, exits.on_break, exits.on_continue)
         self._scoped(branch.then, inner, branch.results)
         self._scoped(branch.otherwise, inner, branch.results)
         self._define_phis(branch.results)
 
     def _loop(self, loop: Loop) -> None:
-        _supplies(loop.args, loop.phis, "the entry to a loop")
+        _supplies(loop.rest, loop.phis, "the entry to a loop")
         outer = len(self._defined)
         self._define_phis(loop.phis)
         self._block(
@@ -187,7 +187,7 @@ class _Verifier:
         self._define_phis(loop.results)
 
     def _switch(self, switch: Switch, exits: _Exits) -> None:
-        selector, cases = switch.args[0].type, switch.cases
+        selector, cases = switch.first.type, switch.cases
         _require(selector.kind == SCALAR and is_integer(selector), "a selector is not an integer")
         _require(sum([case.is_default for case in cases]) == 1, "a switch needs just one default")
         for position, case in enumerate(cases):

@@ -81,7 +81,7 @@ def _fault(instruction: Instruction) -> str:
     is_jump = op.form == ops.CONTROL and op is not ops.CALL
     if is_jump or holds_resources(instruction.type):
         return ""
-    for arg in instruction.args[:1] if op is ops.STORE else instruction.args:
+    for arg in [instruction.first] if op is ops.STORE else instruction.args:
         is_own = op is ops.STORE and isinstance(root_of(arg), Local)
         if holds_resources(arg.type) and not is_own and (text := _untraced(arg)):
             return text
@@ -119,4 +119,4 @@ def _has_varying_offset(access: Instruction) -> bool:
     position: i64 = op.literal_at + int(operands & _BEFORE_OFFSET).bit_count()
     if operands & codes.IMAGE_OPERAND_GRAD:
         position += 2
-    return access.args[position].known == AT_RUN_TIME
+    return access.arg(position).known == AT_RUN_TIME

@@ -33,11 +33,13 @@ def check_constant_operands(module: Module, report: Report) -> None:
 
 
 def _fault(module: Module, entry: EntryPoint, instruction: Instruction) -> str:
-    op, args = instruction.op, instruction.args
+    op = instruction.op
     if op is TRACE_RAY or op is RAY_INITIALIZE:
-        return _ray_flags_fault(module, args[1 if op is TRACE_RAY else 2])
+        return _ray_flags_fault(
+            module, instruction.second if op is TRACE_RAY else instruction.third
+        )
     if op is SET_MESH_OUTPUTS:
-        for count, (what, mode) in zip(args, _MESH_LIMITS, strict=True):
+        for count, (what, mode) in zip(instruction.args, _MESH_LIMITS, strict=True):
             most = entry.modes.get(mode)
             if most and isinstance(count, Constant) and count.integer > most[0]:
                 return (

@@ -94,7 +94,7 @@ class _Sources:
                 pending.append(item.function)
             elif isinstance(item, Instruction):
                 if item.op.form == ops.MEMORY:
-                    pending.append(item.args[0])
+                    pending.append(item.first)
                 else:
                     item.flags |= PRECISE
                     pending.extend(item.args)
@@ -122,12 +122,12 @@ def _relax(block: Block) -> None:
                 _relax(child)
         elif op is ops.LOAD:
             if _has_precision(type_) or type_.traits & HAS_OPAQUE:
-                instruction.flags |= _qualifiers(instruction.args[0]) & RELAXED
+                instruction.flags |= _qualifiers(instruction.first) & RELAXED
         elif op in _ALWAYS_FULL_PRECISION or op.form == ops.ATOMIC:
             continue
         elif op.form == ops.TEXEL or op is COMBINE:
             if _has_precision(type_) or type_.traits & HAS_OPAQUE:
-                instruction.flags |= instruction.args[0].flags & RELAXED
+                instruction.flags |= instruction.first.flags & RELAXED
         elif _has_precision(type_) and _are_relaxed(instruction.args):
             instruction.flags |= RELAXED
 
@@ -153,8 +153,8 @@ def _qualifiers(pointer: Value) -> i64:
         return pointer.flags | pointer.annotations.qualifiers
     if not isinstance(pointer, Instruction) or pointer.op is not ops.ACCESS:
         return pointer.flags
-    qualifiers = _qualifiers(pointer.args[0])
-    type_ = pointer.args[0].type.element
+    qualifiers = _qualifiers(pointer.first)
+    type_ = pointer.first.type.element
     for index in pointer.args[1:]:
         number = index.integer if isinstance(index, Constant) else 0
         if isinstance(type_, Struct) and (annotations := type_.members[number].annotations):

@@ -63,13 +63,13 @@ def declare_as_words(module: Module, buffers: list[Global], report: Report) -> N
 
 
 def _rewrite(build: Builder, instruction: Instruction, buffer: Global, whole: Layout) -> None:
-    layout, offset = _locate(build, whole, instruction.args[0])
+    layout, offset = _locate(build, whole, instruction.first)
     is_uniform = buffer.storage == codes.STORAGE_UNIFORM
     memory = _Registers(build, buffer) if is_uniform else WordBuffer(build, buffer)
     if instruction.op is ops.LOAD:
         redefine(build, instruction, memory.load(layout, offset))
     elif instruction.op is ops.STORE:
-        memory.store(layout, offset, instruction.args[1])
+        memory.store(layout, offset, instruction.second)
     else:
         assert instruction.op is ops.ARRAY_LENGTH
         words = build.emit(ops.ARRAY_LENGTH, U32, [buffer], 0)
@@ -83,7 +83,7 @@ def _locate(build: Builder, whole: Layout, pointer: Value) -> tuple[Layout, Valu
     """The layout and the byte offset of what a pointer points at."""
     if not isinstance(pointer, Instruction):
         return whole, build.uint(0)
-    layout, offset = _locate(build, whole, pointer.args[0])
+    layout, offset = _locate(build, whole, pointer.first)
     for index in pointer.args[1:]:
         position = index.integer if isinstance(index, Constant) else 0
         step: Value = build.uint(layout.offset_of(position))

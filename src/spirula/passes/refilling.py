@@ -8,7 +8,7 @@ from spirula.ir import ops
 from spirula.ir.builder import Builder
 from spirula.ir.module import Module
 from spirula.ir.traversal import blocks_of
-from spirula.ir.values import Instruction, Value
+from spirula.ir.values import ABSENT, Instruction, Value
 
 
 def each_instruction(module: Module) -> Iterator[tuple[Builder, Instruction]]:
@@ -26,10 +26,11 @@ def each_instruction(module: Module) -> Iterator[tuple[Builder, Instruction]]:
 
 def redefine(build: Builder, instruction: Instruction, value: Value) -> None:
     """Put an instruction back as another name for a value, so that its uses need no change."""
-    instruction.op = ops.COPY
-    instruction.args = [value]
-    instruction.literal = 0
     if build.block and build.block[-1] is value:
-        last = build.block.pop()
-        instruction.op, instruction.args, instruction.literal = last.op, last.args, last.literal
+        model = build.block.pop()
+    else:
+        model = Instruction(ops.COPY, value.type, value, ABSENT, 0, 0)
+    instruction.op, instruction.literal = model.op, model.literal
+    instruction.first, instruction.second = model.first, model.second
+    instruction.third, instruction.rest = model.third, model.rest
     build.block.append(instruction)

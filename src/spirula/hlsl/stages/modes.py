@@ -14,7 +14,7 @@ from spirula.ir import codes, device_ops
 from spirula.ir.module import EntryPoint
 from spirula.ir.specialization import default_of
 from spirula.ir.types import FLOAT, U32, VOID
-from spirula.ir.values import POISONED, Instruction
+from spirula.ir.values import POISONED, operation
 from spirula.options import stages
 
 STAGE_OF_SHADER: Final = {
@@ -178,5 +178,5 @@ def order_pixels(entry: EntryPoint) -> None:
         mode = codes.MODE_SHADING_RATE_INTERLOCK_ORDERED_EXT
     entry.modes[mode] = []
     body = entry.function.body
-    body.insert(0, Instruction(device_ops.BEGIN_INTERLOCK, VOID, [], 0, entry.function.at))
-    body.append(Instruction(device_ops.END_INTERLOCK, VOID, [], 0, entry.function.at))
+    body.insert(0, operation(device_ops.BEGIN_INTERLOCK, VOID, [], 0, entry.function.at))
+    body.append(operation(device_ops.END_INTERLOCK, VOID, [], 0, entry.function.at))

@@ -25,9 +25,9 @@ from spirula.ir.types import (
     Type,
     with_scalar,
 )
-from spirula.ir.values import Constant, Instruction, Undefined, Value, zero
+from spirula.ir.values import ABSENT, Constant, Instruction, Undefined, Value, zero
 from spirula.passes.rewrite.composites import compose, extract, folded
-from spirula.passes.rewrite.emitter import Emitter, is_negative, is_same
+from spirula.passes.rewrite.emitter import Emitter, draft, draft_of, is_negative, is_same
 
 # What a constant is in every component.
 _OTHER: Final = 0
@@ -105,37 +105,37 @@ _OPPOSITES: Final = {
 }
 
 
-def simplified(
-    emit: Emitter, op: Op, type_: Type, args: list[Value], literal: i64 = 0, flags: i64 = 0
-) -> Value:
-    """The result of an operation with no effects. It keeps `args`, and may reorder them."""
+def simplified(emit: Emitter, new: Instruction) -> Value:
+    """The result of a `draft` with no effects. It may reorder the arguments."""
+    op, type_, first = new.op, new.type, new.first
     if op.form == ops.COMPOSITE:
         if op is ops.EXTRACT:
-            return extract(emit, args[0], literal, flags)
-        return compose(emit, op, type_, args, literal, flags)
-    first = args[0]
+            return extract(emit, first, new.literal, new.flags)
+        return compose(emit, new)
     if op is ops.COPY and first.type is type_:
-        if isinstance(first, Constant) or not flags & NON_UNIFORM & ~first.flags:
+        if isinstance(first, Constant) or not new.flags & NON_UNIFORM & ~first.flags:
             return first
     elif isinstance(first, Constant) and not _narrows(first.type, type_):
-        constant = folded(op, type_, args, literal)
-        if constant is not None and _is_reliable(constant, args):
+        constant = folded(new)
+        if constant is not None and _is_reliable(constant, new.args):
             return constant
     laws = (_FLOAT_LAWS if first.type.family == FLOAT else _EXACT_LAWS)[op.index]
-    simpler = None if laws is None else _by_laws(emit, op, type_, args, laws)
+    simpler = None if laws is None else _by_laws(emit, new, laws)
     if simpler is None:
-        simpler = _by_operation(emit, op, type_, args, flags)
+        simpler = _by_operation(emit, new)
     if simpler is not None and simpler.type is type_:
         return simpler
-    return emit.numbered(op, type_, args, literal, flags)
+    return emit.numbered(new)
 
 
 def select(emit: Emitter, condition: Value, a: Value, b: Value) -> Value:
     """Of scalars or vectors, by a scalar."""
     if a.type.kind != SCALAR:
         conditions = [condition] * a.type.count
-        condition = compose(emit, ops.CONSTRUCT, with_scalar(a.type, BOOL), conditions)
-    return simplified(emit, ops.SELECT, a.type, [condition, a, b])
+        condition = compose(emit, draft_of(ops.CONSTRUCT, with_scalar(a.type, BOOL), conditions))
+    choice = draft(ops.SELECT, a.type, condition, a)
+    choice.third = b
+    return simplified(emit, choice)
 
 
 def _narrows(operand: Type, result: Type) -> bool:
@@ -179,17 +179,16 @@ def _classify(value: Value) -> i64:
     return _ALL_BITS if number == all_bits else _OTHER
 
 
-def _by_laws(emit: Emitter, op: Op, type_: Type, args: list[Value], row: _Laws) -> Value | None:
-    a = args[0]
+def _by_laws(emit: Emitter, new: Instruction, row: _Laws) -> Value | None:
+    op, type_, a, b = new.op, new.type, new.first, new.second
     if row.laws & _UNDOES_ITSELF:
-        return a.args[0] if isinstance(a, Instruction) and a.op is op else None
-    b = args[1]
+        return a.first if isinstance(a, Instruction) and a.op is op else None
     if a is b:
         return a if row.laws & _IDEMPOTENT else zero(type_) if row.laws & _CANCELS else None
     # One order, with a constant last, lets `a + b` find `b + a`.
     if row.laws & _COMMUTES and a.mark < b.mark:
         a, b = b, a
-        args[0], args[1] = a, b
+        new.first, new.second = a, b
     if not isinstance(b, Constant):
         return None
     kinds = _classify(b)
@@ -198,40 +197,43 @@ def _by_laws(emit: Emitter, op: Op, type_: Type, args: list[Value], row: _Laws) 
     if kinds & row.absorbing:
         return b
     if row.laws & _ASSOCIATES and isinstance(a, Instruction) and a.op is op and a.type is type_:
-        joined = folded(op, type_, [a.args[1], b], 0)
+        joined = folded(draft(op, type_, a.second, b))
         if joined is not None and a.flags == 0:
-            return simplified(emit, op, type_, [a.args[0], joined])
+            return simplified(emit, draft(op, type_, a.first, joined))
     return None
 
 
-def _by_operation(
-    emit: Emitter, op: Op, type_: Type, args: list[Value], flags: i64
-) -> Value | None:
-    a = args[0]
+def _by_operation(emit: Emitter, new: Instruction) -> Value | None:
+    op, type_, a = new.op, new.type, new.first
     if op is ops.SELECT:
-        return _select(emit, type_, a, args[1], args[2])
+        return _select(emit, type_, a, new.second, new.third)
     if op is ops.EXTRACT_DYNAMIC or op is ops.INSERT_DYNAMIC:
-        index = args[-1]
+        index = new.second if op is ops.EXTRACT_DYNAMIC else new.third
         if not isinstance(index, Constant):
             return None
         if not 0 <= index.integer < a.type.count:
             return Undefined(type_)
         if op is ops.EXTRACT_DYNAMIC:
             return extract(emit, a, index.integer)
-        return compose(emit, ops.INSERT, type_, [args[1], a], index.integer)
-    if not isinstance(a, Instruction):
+        return compose(emit, draft(ops.INSERT, type_, new.second, a, index.integer))
+    undoes = op is ops.BITCAST or op is ops.NOT or op is ops.NOT_EQUAL or op is device_ops.IMAGE_OF
+    if not undoes or not isinstance(a, Instruction):
         return None
     if op is ops.BITCAST and a.op is op:
-        source = a.args[0]
-        return source if source.type is type_ else emit.numbered(op, type_, [source], 0, flags)
+        source = a.first
+        return (
+            source
+            if source.type is type_
+            else emit.numbered(draft(op, type_, source, ABSENT, 0, new.flags))
+        )
     if op is ops.NOT and a.op in _OPPOSITES:
         is_ordered = a.op is not ops.EQUAL and a.op is not ops.NOT_EQUAL
-        if not (is_ordered and a.args[0].type.family == FLOAT):
-            return emit.numbered(_OPPOSITES[a.op], type_, a.args.copy())
+        if not (is_ordered and a.first.type.family == FLOAT):
+            return emit.numbered(draft(_OPPOSITES[a.op], type_, a.first, a.second))
     if op is ops.NOT_EQUAL and a.op is ops.SELECT:
-        was_bool = _classify(a.args[1]) & _ONE and _classify(a.args[2]) & _ZERO
-        return a.args[0] if was_bool and _classify(args[1]) & _ZERO else None
-    return a.args[0] if op is device_ops.IMAGE_OF and a.op is device_ops.COMBINE else None
+        was_bool = _classify(a.second) & _ONE and _classify(a.third) & _ZERO
+        return a.first if was_bool and _classify(new.second) & _ZERO else None
+    return a.first if op is device_ops.IMAGE_OF and a.op is device_ops.COMBINE else None
 
 
 def _select(emit: Emitter, type_: Type, condition: Value, a: Value, b: Value) -> Value | None:
@@ -243,9 +245,9 @@ def _select(emit: Emitter, type_: Type, condition: Value, a: Value, b: Value) ->
     if type_ is not condition.type:
         return None
     if _classify(b) == _ZERO:
-        return simplified(emit, ops.AND, type_, [condition, a])
+        return simplified(emit, draft(ops.AND, type_, condition, a))
     if _classify(a) == _TRUE:
-        return simplified(emit, ops.OR, type_, [condition, b])
+        return simplified(emit, draft(ops.OR, type_, condition, b))
     if is_same(a, zero(type_)) and is_same(b, folding.constant(type_, 1)):
-        return simplified(emit, ops.NOT, type_, [condition])
+        return simplified(emit, draft(ops.NOT, type_, condition))
     return None

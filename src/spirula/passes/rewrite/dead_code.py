@@ -14,7 +14,18 @@ from spirula.ir import codes, ops
 from spirula.ir.annotations import VOLATILE
 from spirula.ir.builder import storage_of
 from spirula.ir.types import VOID
-from spirula.ir.values import Block, Function, If, Instruction, Local, Loop, Phi, Switch, Value
+from spirula.ir.values import (
+    AT_RUN_TIME,
+    Block,
+    Function,
+    If,
+    Instruction,
+    Local,
+    Loop,
+    Phi,
+    Switch,
+    Value,
+)
 from spirula.passes.rewrite.memory import qualifiers_of
 from spirula.passes.rewrite.merging import resolved
 
@@ -107,9 +118,7 @@ class _Liveness:
         return holds
 
     def _construct(self, construct: Instruction, exits: _Exits) -> i64:
-        needs = self._needs[construct] = (
-            [] if isinstance(construct, Loop) else construct.args.copy()
-        )
+        needs = self._needs[construct] = [construct.first]
         if isinstance(construct, Loop):
             return self._loop(construct, needs)
         on_yield, on_break = exits.on_yield, exits.on_break
@@ -135,7 +144,7 @@ class _Liveness:
         exits.on_continue = self._junction(loop, loop.continuing_phis)
         exits.on_repeat = header = self._junction(loop, loop.phis)
         if header is not None:
-            header.add(loop.args)
+            header.add(loop.rest)
         holds = self.scan(loop.body, needs, exits) | self.scan(loop.continuing, needs, exits)
         never_ends = not holds & _BREAK
         return _EFFECT if never_ends else holds & _EFFECT
@@ -159,7 +168,10 @@ class _Liveness:
                     for need in self._needs[value]:
                         self._keep(resolved(need))
                 else:
-                    for arg in value.args:
+                    self._keep(resolved(value.first))
+                    self._keep(resolved(value.second))
+                    self._keep(resolved(value.third))
+                    for arg in value.rest:
                         self._keep(resolved(arg))
             elif value.mark != _LIVE:
                 position = value.mark
@@ -170,7 +182,7 @@ class _Liveness:
                     self._keep(resolved(args[junction.starts[way] + position]))
 
     def _keep(self, value: Value) -> None:
-        if value.mark == _LIVE:
+        if value.mark == _LIVE or value.known != AT_RUN_TIME:
             return
         if isinstance(value, Instruction):
             value.mark = _LIVE
@@ -184,7 +196,7 @@ class _Liveness:
 def _is_volatile_load(instruction: Instruction) -> bool:
     if instruction.op is not ops.LOAD:
         return False
-    pointer = instruction.args[0]
+    pointer = instruction.first
     storage = storage_of(pointer)
     if storage != codes.STORAGE_STORAGE_BUFFER and storage != codes.STORAGE_PHYSICAL_STORAGE_BUFFER:
         return False
@@ -192,7 +204,7 @@ def _is_volatile_load(instruction: Instruction) -> bool:
 
 
 def _record_jump(jump: Instruction, needs: list[Value], exits: _Exits) -> i64:
-    op, args = jump.op, jump.args
+    op, args = jump.op, jump.rest
     if op is ops.REPEAT_IF:
         needs.append(args[0])
         if exits.on_repeat is not None:
@@ -215,8 +227,11 @@ def _sweep(block: Block) -> None:
         op = instruction.op
         if instruction.mark != _LIVE and not op.effects & ops.TERMINATES:
             continue
-        _settle(instruction.args)
-        if op is ops.YIELD and not instruction.args:
+        instruction.first = resolved(instruction.first)
+        instruction.second = resolved(instruction.second)
+        instruction.third = resolved(instruction.third)
+        _settle(instruction.rest)
+        if op is ops.YIELD and not instruction.rest:
             continue
         block[kept] = instruction
         kept += 1

@@ -14,7 +14,18 @@ from mypy_extensions import i64
 from spirula.ir import codes
 from spirula.ir.ops import Op
 from spirula.ir.types import MATRIX, SCALAR, Type
-from spirula.ir.values import Block, Constant, Instruction, Local, Phi, SpecConstant, Value
+from spirula.ir.values import (
+    ABSENT,
+    Block,
+    Constant,
+    Instruction,
+    Local,
+    Phi,
+    SpecConstant,
+    Value,
+    jump,
+    operation,
+)
 from spirula.passes.rewrite.available import Available
 
 _HASH_MASK: Final = (1 << 40) - 1
@@ -39,33 +50,30 @@ class Emitter:
         self.block.append(instruction)
         return instruction
 
-    def emit(
-        self, op: Op, type_: Type, args: list[Value], literal: i64 = 0, flags: i64 = 0
-    ) -> Instruction:
-        instruction = Instruction(op, type_, args, literal, self.at)
-        instruction.flags = flags
+    def emit(self, instruction: Instruction) -> Instruction:
+        instruction.at = self.at
         return self.add(instruction)
 
-    def numbered(
-        self, op: Op, type_: Type, args: list[Value], literal: i64 = 0, flags: i64 = 0
-    ) -> Value:
+    def jump(self, op: Op, args: list[Value]) -> list[Value]:
+        """Gives its arguments, so that more can be added."""
+        self.add(jump(op, args, self.at))
+        return args
+
+    def numbered(self, new: Instruction) -> Value:
         """An operation that depends on its arguments alone: an earlier one, if there is one."""
-        hash_ = (op.index + (literal << 10) + (type_.index << 30) + flags) & _HASH_MASK
-        for arg in args:
-            hash_ = mix(hash_, arg)
+        hash_ = (
+            new.op.index + (new.literal << 10) + (new.type.index << 30) + new.flags
+        ) & _HASH_MASK
+        hash_ = mix(hash_, new.first)
+        if new.second is not ABSENT:
+            hash_ = mix(mix(hash_, new.second), new.third)
+            for arg in new.rest:
+                hash_ = mix(hash_, arg)
         known = self.available.recall(hash_)
-        if (
-            known is not None
-            and known.op is op
-            and known.type is type_
-            and known.literal == literal
-            and known.flags == flags
-            and _are_same(known.args, args)
-        ):
+        if known is not None and _are_alike(known, new):
             return known
-        instruction = self.emit(op, type_, args, literal, flags)
-        self.available.remember(hash_, instruction)
-        return instruction
+        self.available.remember(hash_, self.emit(new))
+        return new
 
     def phi(self, type_: Type) -> Phi:
         phi = Phi(type_)
@@ -77,6 +85,21 @@ class Emitter:
         variable.mark = -self.next_serial()  # It is there from the function's start.
         self.locals.append(variable)
         return variable
+
+
+def draft(
+    op: Op, type_: Type, first: Value, second: Value = ABSENT, literal: i64 = 0, flags: i64 = 0
+) -> Instruction:
+    """An instruction that is in no block yet, and that may turn out not to be needed."""
+    instruction = Instruction(op, type_, first, second, literal, 0)
+    instruction.flags = flags
+    return instruction
+
+
+def draft_of(op: Op, type_: Type, args: list[Value], flags: i64 = 0) -> Instruction:
+    instruction = operation(op, type_, args)
+    instruction.flags = flags
+    return instruction
 
 
 def mix(hash_: i64, value: Value) -> i64:
@@ -121,10 +144,13 @@ def is_negative(scalar: Constant) -> bool:
     return math.copysign(1.0, float(scalar.number)) < 0.0
 
 
-def _are_same(these: list[Value], those: list[Value]) -> bool:
-    if len(these) != len(those):
+def _are_alike(a: Instruction, b: Instruction) -> bool:
+    if a.op is not b.op or a.type is not b.type or a.literal != b.literal or a.flags != b.flags:
         return False
-    for position, value in enumerate(these):
-        if not is_same(value, those[position]):
+    count = a.arity
+    if count != b.arity:
+        return False
+    for position in range(count):
+        if not is_same(a.arg(position), b.arg(position)):
             return False
     return True

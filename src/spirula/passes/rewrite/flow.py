@@ -17,8 +17,8 @@ from mypy_extensions import i64
 from spirula.ir import ops
 from spirula.ir.ops import Op
 from spirula.ir.types import BOOL, U32, VOID
-from spirula.ir.values import Block, Case, Constant, If, Phi, Switch, Undefined, Value
-from spirula.passes.rewrite.emitter import Emitter
+from spirula.ir.values import ABSENT, Block, Case, Constant, If, Phi, Switch, Undefined, Value
+from spirula.passes.rewrite.emitter import Emitter, draft
 from spirula.passes.rewrite.merging import Edge, merge
 from spirula.passes.rewrite.slots import Scope, Slot, Slots
 
@@ -98,7 +98,7 @@ class Flow:
         if goes_on:
             self.jump(target)
         body, edges = emit.block, target.edges
-        if len(edges) == 1 and body[-1].args is edges[0].args:
+        if len(edges) == 1 and body[-1].rest is edges[0].args:
             # The one way out is at its very end, so the wrapper is not needed.
             body.pop()
             self.abandon(target)
@@ -129,7 +129,7 @@ class Flow:
             if target not in innermost.onward:
                 innermost.onward.append(target)
             target = innermost
-        self.arrive(target, self._emit.emit(target.op, VOID, []).args)
+        self.arrive(target, self._emit.jump(target.op, []))
 
     def arrive(self, target: Target, args: list[Value]) -> None:
         changes = self._slots.changes_since(target.scope, target.frame, target.position)
@@ -148,5 +148,5 @@ class Flow:
         return True
 
     def unreachable(self) -> bool:
-        self._emit.emit(ops.UNREACHABLE, VOID, [])
+        self._emit.emit(draft(ops.UNREACHABLE, VOID, ABSENT))
         return False

@@ -105,9 +105,9 @@ def _demands_of_callers(order: list[Summary]) -> tuple[set[Summary], set[Summary
 
 def _passes_untraced_resource(call: Call) -> bool:
     """Whether an argument may turn out to be one that its parameter cannot take."""
-    for arg in call.args:
+    for arg in call.rest:
         is_loaded = isinstance(arg, Instruction) and arg.op is ops.LOAD
-        source = arg.args[0] if isinstance(arg, Instruction) and is_loaded else arg
+        source = arg.first if isinstance(arg, Instruction) and is_loaded else arg
         if holds_resources(arg.type) and not _is_plain_variable(source):
             return True
     return False
@@ -122,7 +122,7 @@ def _is_plain_variable(value: Value) -> bool:
 def _absorb(survey: Survey, caller: Summary, site: CallSite, report: Report) -> None:
     """Add to the caller's facts what the call does, now that the callee's are complete."""
     callee, call = site.callee, site.call
-    for position, arg in enumerate(call.args):
+    for position, arg in enumerate(call.rest):
         if arg.type.kind == POINTER and isinstance(root := root_of(arg), Named):
             uses = survey.facts(call.function.parameters[position]).uses
             if uses & WRITTEN and root is not arg:

@@ -31,9 +31,9 @@ from spirula.ir.types import (
     Struct,
     Type,
 )
-from spirula.ir.values import Constant, Global, Instruction, Local, Parameter, Value, zero
+from spirula.ir.values import ABSENT, Constant, Global, Instruction, Local, Parameter, Value, zero
 from spirula.passes.rewrite.composites import extract, trace
-from spirula.passes.rewrite.emitter import Emitter, mix
+from spirula.passes.rewrite.emitter import Emitter, draft, draft_of, mix
 
 _BUFFERS: Final = Value(VOID)
 _CHANGING_BUILTINS: Final = (codes.BUILTIN_HELPER_INVOCATION, codes.BUILTIN_RAY_TMAX_KHR)
@@ -60,24 +60,24 @@ class Memory:
         if self._stores:
             self._stores.clear()
 
-    def access(self, args: list[Value], flags: i64 = 0) -> Value:
+    def access(self, new: Instruction) -> Value:
         """One chain from the root. Its type follows from the base, which may be an argument."""
-        base = args[0]
+        base = new.first
         type_ = base.type.element
-        for position in range(1, len(args)):
-            index = args[position]
+        for position in range(i64(1), new.arity):
+            index = new.arg(position)
             if not isinstance(index, Constant):
                 type_ = type_.element
             elif type_.kind == STRUCT:
                 type_ = type_.part(index.integer)
             else:
                 if is_out_of_range(type_, index):
-                    args[position] = zero(U32)
+                    new.set_arg(position, zero(U32))
                 type_ = type_.element
+        new.type = type_.pointer(storage_of(base))
         if isinstance(base, Instruction) and base.op is ops.ACCESS:
-            args = base.args + args[1:]
-            flags |= base.flags
-        return self._emit.numbered(ops.ACCESS, type_.pointer(storage_of(base)), args, 0, flags)
+            new = draft_of(ops.ACCESS, new.type, base.args + new.args[1:], new.flags | base.flags)
+        return self._emit.numbered(new)
 
     def load(self, pointer: Value, type_: Type, flags: i64 = 0) -> Value:
         emit = self._emit
@@ -85,9 +85,9 @@ class Memory:
             return self._load_constant(pointer, type_, flags)
         hash_ = mix(0, pointer)
         known = emit.available.recall(hash_)
-        if known is not None and known.args[0] is pointer and self._still_holds(known):
+        if known is not None and known.first is pointer and self._still_holds(known):
             if known.op is ops.STORE:
-                return known.args[1]
+                return known.second
             if known.op is ops.LOAD:
                 return known
         piece = _piece_of(pointer)
@@ -95,7 +95,7 @@ class Memory:
             self.keep_stores()
         else:
             self._read[piece] = emit.serial
-        load = emit.emit(ops.LOAD, type_, [pointer], 0, flags)
+        load = emit.emit(draft(ops.LOAD, type_, pointer, ABSENT, 0, flags))
         emit.available.remember(hash_, load)
         return load
 
@@ -103,12 +103,12 @@ class Memory:
         """The components of an input share one load of the vector."""
         emit = self._emit
         if isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
-            base, index = pointer.args[0], pointer.args[-1]
+            base, index = pointer.first, pointer.arg(pointer.arity - 1)
             is_vector = base.type.element.kind == VECTOR and not type_.traits & HAS_SMALL
             if is_vector and isinstance(index, Constant):
-                whole = emit.numbered(ops.LOAD, base.type.element, [base], 0, flags)
+                whole = emit.numbered(draft(ops.LOAD, base.type.element, base, ABSENT, 0, flags))
                 return extract(emit, whole, index.integer, flags)
-        return emit.numbered(ops.LOAD, type_, [pointer], 0, flags)
+        return emit.numbered(draft(ops.LOAD, type_, pointer, ABSENT, 0, flags))
 
     def store(self, pointer: Value, value: Value) -> None:
         emit = self._emit
@@ -117,7 +117,7 @@ class Memory:
             self.forget()
         else:
             self._written[piece] = emit.serial
-        store = emit.emit(ops.STORE, VOID, [pointer, value])
+        store = emit.emit(draft(ops.STORE, VOID, pointer, value))
         if piece is not None:
             emit.available.remember(mix(0, pointer), store)
             overwritten = self._stores.get(pointer)
@@ -139,17 +139,17 @@ class Memory:
     def loaded_part(self, whole: Value, index: Value, flags: i64 = 0) -> Value | None:
         if not isinstance(whole, Instruction) or whole.op is not ops.LOAD:
             return None
-        source = whole.args[0]
+        source = whole.first
         if not _is_constant(source) and not self._still_holds(whole):
             return None
-        pointer = self.access([source, index])
+        pointer = self.access(draft(ops.ACCESS, VOID, source, index))
         return self.load(pointer, pointer.type.element, flags)
 
     def _still_holds(self, access: Instruction) -> bool:
         """Whether memory still has what a load read, or a store wrote."""
         if access.mark <= self._all_written:
             return False
-        piece = _piece_of(access.args[0])
+        piece = _piece_of(access.first)
         return piece is not None and access.mark > self._written.get(piece, 0)
 
 
@@ -200,7 +200,7 @@ def _piece_of(pointer: Value) -> Value | None:
 def qualifiers_of(pointer: Value) -> i64:
     """Those of its variable and of each member on the way, if it is one chain."""
     is_chain = isinstance(pointer, Instruction) and pointer.op is ops.ACCESS
-    root = pointer.args[0] if isinstance(pointer, Instruction) and is_chain else pointer
+    root = pointer.first if isinstance(pointer, Instruction) and is_chain else pointer
     qualifiers: i64 = 0
     if isinstance(root, Global):
         qualifiers = root.annotations.qualifiers
@@ -210,8 +210,8 @@ def qualifiers_of(pointer: Value) -> i64:
         qualifiers |= root.type.qualifiers
     if isinstance(pointer, Instruction) and is_chain:
         type_ = root.type.element
-        for position in range(1, len(pointer.args)):
-            index = pointer.args[position]
+        for position in range(i64(1), pointer.arity):
+            index = pointer.arg(position)
             if isinstance(type_, Struct) and isinstance(index, Constant):
                 member = type_.members[index.integer]
                 if member.annotations is not None:

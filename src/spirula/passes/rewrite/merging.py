@@ -16,7 +16,7 @@ from spirula.ir import device_ops, ops
 from spirula.ir.types import ARRAY, HAS_SMALL, VECTOR
 from spirula.ir.values import Instruction, Phi, Undefined, Value
 from spirula.passes.rewrite.algebra import select
-from spirula.passes.rewrite.emitter import Emitter, is_same
+from spirula.passes.rewrite.emitter import Emitter, draft_of, is_same
 from spirula.passes.rewrite.slots import Change, Slot, Slots
 from spirula.passes.rewrite.survey import holds_resources
 
@@ -99,8 +99,8 @@ class _Meeting:
             return first
         is_retraced = holds_resources(first.type) and isinstance(first, Instruction)
         if is_retraced and isinstance(first, Instruction) and _take_same_step(first, incoming):
-            args = [self.value_of(_arguments(incoming, first, n)) for n in range(len(first.args))]
-            return self._emit.numbered(first.op, first.type, args, first.literal, first.flags)
+            args = [self.value_of(_arguments(incoming, first, n)) for n in range(first.arity)]
+            return self._emit.numbered(draft_of(first.op, first.type, args, first.flags))
         phi = self._emit.phi(first.type)
         self.phis.append(phi)
         for position, edge in enumerate(self._edges):
@@ -109,9 +109,9 @@ class _Meeting:
 
 
 def _arguments(incoming: list[Value], model: Instruction, position: i64) -> list[Value]:
-    absent = Undefined(model.args[position].type)
+    absent = Undefined(model.arg(position).type)
     return [
-        resolved(value.args[position]) if isinstance(value, Instruction) else absent
+        resolved(value.arg(position)) if isinstance(value, Instruction) else absent
         for value in incoming
     ]
 
@@ -125,11 +125,11 @@ def _take_same_step(model: Instruction, incoming: list[Value]) -> bool:
             continue
         if not isinstance(value, Instruction) or value.op is not op or value.type is not model.type:
             return False
-        if len(value.args) != len(model.args):
+        if value.arity != model.arity:
             return False
         for position, arg in enumerate(value.args):
-            wanted = model.args[position]
-            picks_descriptor = position == 1 and model.args[0].type.element.kind == ARRAY
+            wanted = model.arg(position)
+            picks_descriptor = position == 1 and model.first.type.element.kind == ARRAY
             must_match = op is ops.ACCESS and not picks_descriptor
             if not (is_same(arg, wanted) if must_match else arg.type is wanted.type):
                 return False

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spirula.front.control import can_speculate as can_speculate
 from spirula.ir import codes, ops
 from spirula.ir.traversal import root_of
-from spirula.ir.types import BOOL, VOID
+from spirula.ir.types import BOOL
 from spirula.ir.values import (
     Case,
     Constant,
@@ -20,8 +20,10 @@ from spirula.ir.values import (
     Loop,
     Switch,
     Value,
+    jump,
 )
 from spirula.passes.rewrite.algebra import simplified
+from spirula.passes.rewrite.emitter import draft
 from spirula.passes.rewrite.flow import NO_SLOTS, Target
 from spirula.passes.rewrite.merging import Edge, can_select, merge, merge_by_select, resolved
 from spirula.passes.rewrite.slots import Part, Slot
@@ -75,7 +77,7 @@ class Rewriter(Walker):
 
     def _if(self, source: If) -> bool:
         results = self.flow.slots_for(source.results)
-        condition = value_of(source.args[0])
+        condition = value_of(source.first)
         if isinstance(condition, Constant):
             goes_on = self.block(source.then if condition.number else source.otherwise, results)
         else:
@@ -88,7 +90,7 @@ class Rewriter(Walker):
         emit, slots, flow = self.emit, self.slots, self.flow
         then, otherwise = source.then, source.otherwise
         if isinstance(condition, Instruction) and condition.op is ops.NOT:
-            condition = condition.args[0]
+            condition = condition.first
             then, otherwise = otherwise, then
         branch = If(ops.IF, condition, source.at)
         branch.literal = source.literal
@@ -113,8 +115,8 @@ class Rewriter(Walker):
         else:
             branch.results = merge(emit, slots, [first, second], branch.mark)
             if branch.results:
-                branch.then.append(Instruction(ops.YIELD, VOID, first.args, 0, emit.at))
-                branch.otherwise.append(Instruction(ops.YIELD, VOID, second.args, 0, emit.at))
+                branch.then.append(jump(ops.YIELD, first.args, emit.at))
+                branch.otherwise.append(jump(ops.YIELD, second.args, emit.at))
         return True
 
     def _can_flatten(self, branch: If) -> bool:
@@ -131,7 +133,7 @@ class Rewriter(Walker):
         for position, case in enumerate(source.cases):
             self.assign(entries[position], case.args)
         entries.append(results)
-        selector = value_of(source.args[0])
+        selector = value_of(source.first)
         if isinstance(selector, Constant):
             goes_on = self._chosen_cases(source, selector, entries)
         else:
@@ -167,7 +169,7 @@ class Rewriter(Walker):
                 if case is source.cases[-1]:
                     flow.jump(end)
                 else:
-                    falling = flow.edge(emit.emit(ops.YIELD, VOID, []).args, scope, 0)
+                    falling = flow.edge(emit.jump(ops.YIELD, []), scope, 0)
             slots.leave(scope)
         switch.results = flow.close(end)
         return flow.go_on(end)
@@ -178,10 +180,12 @@ class Rewriter(Walker):
         flow = self.flow
         facts = self.survey.loops[source.mark]
         results, carried = flow.slots_for(source.results), flow.slots_for(source.phis)
-        self.assign(carried, source.args)
+        self.assign(carried, source.rest)
         goes_on: bool | None = None
         if (source.literal & codes.LOOP_UNROLL and not self.only_resources) or _runs_once(source):
+            consumes, self.consumes = self.consumes, False
             goes_on = self._unrolled(source, facts, results, carried)
+            self.consumes = consumes
         if goes_on is None:
             goes_on = self._kept(source, facts, results, carried)
         bind(source.results, results)
@@ -192,7 +196,8 @@ class Rewriter(Walker):
     ) -> bool:
         emit, slots, flow = self.emit, self.slots, self.flow
         loop = Loop(ops.LOOP, source.at)
-        loop.literal, loop.hints, loop.phis = source.literal, source.hints, []
+        loop.literal, loop.hints = source.literal, source.hints
+        loop.phis, loop.rest = [], []
         emit.add(loop)
         self.memory.forget()
         end = self.break_to = flow.open(loop.body, results, facts.end)
@@ -201,7 +206,7 @@ class Rewriter(Walker):
             if slot.value.mark < loop.mark:
                 phi = emit.phi(slot.value.type)
                 loop.phis.append(phi)
-                loop.args.append(slot.value)
+                loop.rest.append(slot.value)
                 changing.append(slot)
                 slots.write(slot, phi)
         bind(source.phis, carried)
@@ -235,23 +240,23 @@ class Rewriter(Walker):
         """Hand over the arguments of the jump that ends `continuing`."""
         last = source.continuing[-1] if source.continuing else source
         if last.op is ops.REPEAT_IF:
-            self.assign(carried, last.args, 1)
-            self.assign(end.slots, last.args, 1 + len(carried))
-            return value_of(last.args[0])
-        self.assign(carried, last.args)
+            self.assign(carried, last.rest, 1)
+            self.assign(end.slots, last.rest, 1 + len(carried))
+            return value_of(last.rest[0])
+        self.assign(carried, last.rest)
         return Constant(BOOL, 1)
 
     def _repeat(self, loop: Loop, condition: Value, changing: list[Slot], end: Target) -> None:
         args = self._drop_steady_phis(loop, [resolved(slot.value) for slot in changing])
         if isinstance(condition, Constant) and condition.number:
-            self.emit.emit(ops.REPEAT, VOID, args)
+            self.emit.jump(ops.REPEAT, args)
         else:
-            self.flow.arrive(end, self.emit.emit(ops.REPEAT_IF, VOID, [condition, *args]).args)
+            self.flow.arrive(end, self.emit.jump(ops.REPEAT_IF, [condition, *args]))
 
     def _drop_steady_phis(self, loop: Loop, next_values: list[Value]) -> list[Value]:
         """Replace each phi that a pass leaves as it was. Gives the next values of the others."""
-        phis, first_values = loop.phis, loop.args
-        loop.phis, loop.args = [], []
+        phis, first_values = loop.phis, loop.rest
+        loop.phis, loop.rest = [], []
         remaining: list[Value] = []
         for position, phi in enumerate(phis):
             first = first_values[position]
@@ -261,7 +266,7 @@ class Rewriter(Walker):
                     self.wants_another_round = True
             else:
                 loop.phis.append(phi)
-                loop.args.append(first)
+                loop.rest.append(first)
                 remaining.append(next_values[position])
         return remaining
 
@@ -311,7 +316,7 @@ class Rewriter(Walker):
         if has_test:
             if not self.block(body[: facts.test], NO_SLOTS):
                 return _ENDS
-            if not isinstance(value_of(body[facts.test].args[0]), Constant):
+            if not isinstance(value_of(body[facts.test].first), Constant):
                 return _UNDECIDED
             body = body[facts.test :]
         arrivals = flow.slots_for(source.continuing_phis)
@@ -326,7 +331,7 @@ class Rewriter(Walker):
         condition = self._condition_to_repeat(source, carried, end)
         if not has_test and not isinstance(condition, Constant):
             return _UNDECIDED
-        stops = simplified(self.emit, ops.NOT, BOOL, [condition])
+        stops = simplified(self.emit, draft(ops.NOT, BOOL, condition))
         return _REPEATS if flow.jump_if(stops, end) else _ENDS
 
 
@@ -346,7 +351,7 @@ def _runs_once(loop: Loop) -> bool:
     """Whether it is a `do { } while (false)`."""
     if not loop.continuing or loop.continuing[-1].op is not ops.REPEAT_IF:
         return False
-    condition = loop.continuing[-1].args[0]
+    condition = loop.continuing[-1].rest[0]
     return isinstance(condition, Constant) and not condition.number
 
 
@@ -365,9 +370,9 @@ def _narrowed(pointer: Value) -> tuple[Value, bool]:
         return slot, is_exact
     if pointer.op is not ops.ACCESS:
         return pointer, False
-    slot, is_exact = _narrowed(pointer.args[0])
-    for position in range(1, len(pointer.args)):
-        index = pointer.args[position]
+    slot, is_exact = _narrowed(pointer.first)
+    for position in range(i64(1), pointer.arity):
+        index = pointer.arg(position)
         if not (is_exact and isinstance(slot, Slot) and isinstance(index, Constant)):
             return slot, False
         if not 0 <= index.integer < len(slot.parts):

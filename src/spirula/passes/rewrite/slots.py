@@ -20,12 +20,13 @@ from spirula.ir.types import (
     STRUCT,
     U32,
     VECTOR,
+    VOID,
     Type,
 )
-from spirula.ir.values import Block, Constant, Local, Named, Undefined, Value
+from spirula.ir.values import Block, Constant, Instruction, Local, Named, Undefined, Value
 from spirula.passes.rewrite.algebra import simplified
 from spirula.passes.rewrite.composites import compose
-from spirula.passes.rewrite.emitter import Emitter
+from spirula.passes.rewrite.emitter import Emitter, draft, draft_of
 from spirula.passes.rewrite.memory import Memory, is_out_of_range
 from spirula.passes.rewrite.survey import (
     CROWDED,
@@ -198,15 +199,16 @@ class Slots:
 
     # Loads and stores, through a pointer or through what stands in for one.
 
-    def access(self, args: list[Value], flags: i64 = 0) -> Value:
-        """`args` are a pointer and indices."""
-        pointer = args[0]
+    def access(self, new: Instruction) -> Value:
+        """The result of a `draft` of an `ACCESS`."""
+        pointer = new.first
         if not isinstance(pointer, (Slot, Part)):
-            return pointer if isinstance(pointer, Sink) else self._memory.access(args, flags)
-        for position in range(1, len(args)):
+            return pointer if isinstance(pointer, Sink) else self._memory.access(new)
+        for position in range(i64(1), new.arity):
             if isinstance(pointer, Local):
-                return self._memory.access([pointer, *args[position:]], flags)
-            index = args[position]
+                path = [pointer, *new.args[position:]]
+                return self._memory.access(draft_of(ops.ACCESS, VOID, path, new.flags))
+            index = new.arg(position)
             type_ = pointer.type
             number: i64 = 0
             if isinstance(index, Constant):
@@ -219,23 +221,26 @@ class Slots:
                 pointer = Part(type_.part(number), pointer, index)
         return pointer
 
+    def _element(self, variable: Value, index: Value) -> Value:
+        return self._memory.access(draft(ops.ACCESS, VOID, variable, index))
+
     def load(self, pointer: Value) -> Value:
         if isinstance(pointer, Slot):
             if not pointer.parts:
                 return pointer.value
             parts = [self.load(part) for part in pointer.parts]
-            return compose(self._emit, ops.CONSTRUCT, pointer.type, parts)
+            return compose(self._emit, draft_of(ops.CONSTRUCT, pointer.type, parts))
         if not isinstance(pointer, Part):
             return self._memory.load(pointer, pointer.type.element)
         whole, index = self.load(pointer.whole), pointer.index
         if isinstance(index, Constant):
             return self._memory.part_of(whole, index.integer)
         if whole.type.kind == VECTOR and whole.type.count > 1:
-            return simplified(self._emit, ops.EXTRACT_DYNAMIC, pointer.type, [whole, index])
+            return simplified(self._emit, draft(ops.EXTRACT_DYNAMIC, pointer.type, whole, index))
         if whole.type.kind == VECTOR:
             return self._memory.part_of(whole, 0)
         part = self._memory.loaded_part(whole, index)
-        return self.load(self.access([self.spill(whole), index])) if part is None else part
+        return self.load(self._element(self.spill(whole), index)) if part is None else part
 
     def store(self, pointer: Value, value: Value) -> None:
         if isinstance(pointer, Slot):
@@ -253,13 +258,13 @@ class Slots:
     def _replaced(self, whole: Value, index: Value, part: Value) -> Value:
         type_ = whole.type
         if type_.count == 1:
-            return compose(self._emit, ops.CONSTRUCT, type_, [part])
+            return compose(self._emit, draft(ops.CONSTRUCT, type_, part))
         if isinstance(index, Constant):
-            return compose(self._emit, ops.INSERT, type_, [part, whole], index.integer)
+            return compose(self._emit, draft(ops.INSERT, type_, part, whole, index.integer))
         if type_.kind == VECTOR:
-            return simplified(self._emit, ops.INSERT_DYNAMIC, type_, [whole, part, index])
+            return simplified(self._emit, draft_of(ops.INSERT_DYNAMIC, type_, [whole, part, index]))
         copy = self.spill(whole)
-        self.store(self.access([copy, index]), part)
+        self.store(self._element(copy, index), part)
         return self.load(copy)
 
     def spill(self, value: Value) -> Value:

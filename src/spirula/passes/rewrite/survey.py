@@ -77,7 +77,8 @@ class Variable:
         self.last: i64 = 0
         """The position after which its value does not matter."""
         self.declaration: Instruction | None = None
-        """A store to all of it that comes before each other use."""
+        """While its function is surveyed: a store to all of it that comes before each other use."""
+        self.has_declaration = False
         self.block = _NO_BLOCK
         self.depth: i64 = 0
         """Of its first use, which is in `block`."""
@@ -85,7 +86,7 @@ class Variable:
         """The innermost around its last use."""
 
     def is_declared_in(self, loop: LoopFacts) -> bool:
-        return self.declaration is not None and self.first > loop.start
+        return self.has_declaration and self.first > loop.start
 
 
 @final
@@ -184,9 +185,10 @@ class Survey:
         self._summary.size = self._position
         for local in function.locals:
             variable = self.facts(local)
-            _extend_over_loops(variable)
             if variable.declaration is not None:
                 variable.declaration.mark = DECLARES
+                variable.declaration, variable.has_declaration = None, True
+            _extend_over_loops(variable)
 
     def _check_crowding(self, start: i64, jumps_before: i64, first_write: i64) -> None:
         """Keep time and size linear where a construct that ends here would need too many phis."""
@@ -206,7 +208,7 @@ class Survey:
             self._position += 1
             op = instruction.op
             if op is ops.LOAD:
-                self._use(instruction.args[0], READ, None)
+                self._use(instruction.first, READ, None)
             elif op is ops.STORE:
                 self._store(instruction)
             elif op is ops.ACCESS:
@@ -220,14 +222,16 @@ class Survey:
 
     def _operation(self, instruction: Instruction) -> None:
         op = instruction.op
-        for arg in instruction.args:
-            if arg.type.kind == POINTER:
-                self._use(arg, READ if op is device_ops.TEXEL_POINTER else ESCAPES, None)
+        traits = instruction.first.type.traits | instruction.second.type.traits
+        if (traits | instruction.third.type.traits) & HAS_POINTER or instruction.rest:
+            for arg in instruction.args:
+                if arg.type.kind == POINTER:
+                    self._use(arg, READ if op is device_ops.TEXEL_POINTER else ESCAPES, None)
         if op.effects & ops.TERMINATES and op.effects & ops.WRITES:
             self._summary.kills = True
 
     def _store(self, store: Instruction) -> None:
-        pointer, value = store.args[0], store.args[1]
+        pointer, value = store.first, store.second
         store.mark = 0
         if isinstance(pointer, Instruction):
             self._use(pointer, WRITTEN | PART_WRITTEN, None)
@@ -297,7 +301,7 @@ class Survey:
         callee.call_count += 1
         depth: i64 = len(self._open_blocks)
         self._summary.calls.append(CallSite(call, callee, depth, self._in_continuing))
-        for arg in call.args:
+        for arg in call.rest:
             if arg.type.kind == POINTER:
                 self._use(arg, 0, None)
                 self._summary.writes.append(arg)
@@ -322,10 +326,9 @@ class Survey:
 
 
 def _is_indexed(access: Instruction) -> bool:
-    args = access.args
-    type_ = args[0].type.element
-    for position in range(1, len(args)):
-        index = args[position]
+    type_ = access.first.type.element
+    for position in range(i64(1), access.arity):
+        index = access.arg(position)
         if isinstance(index, Constant):
             type_ = type_.part(index.integer)
         else:

@@ -15,6 +15,7 @@ from spirula.ir.values import (
     Instruction,
     SpecOperation,
     Value,
+    operation,
 )
 from spirula.passes.refilling import each_instruction, redefine
 from spirula.passes.wgpu.refusals import refuse_shared_bindings
@@ -55,7 +56,7 @@ def _adapt_variable(module: Module, variable: Global) -> None:
     if initializer is not None and initializer.known == WHEN_SPECIALIZED:
         variable.initializer = None
         for entry in module.entry_points:
-            store = Instruction(ops.STORE, VOID, [variable, initializer], 0, variable.at)
+            store = Instruction(ops.STORE, VOID, variable, initializer, 0, variable.at)
             entry.function.body.insert(0, store)
 
 
@@ -65,7 +66,7 @@ def _adapt_instruction(build: Builder, instruction: Instruction) -> None:
         _compute_at_run_time(arg)
     if op is ops.DEMOTE or op is ops.TERMINATE:
         # What wgpu makes of `KILL` is WGSL's `discard`, which is a demotion.
-        build.if_(build.boolean(True)).then.append(Instruction(ops.KILL, VOID, [], 0, build.at))
+        build.if_(build.boolean(True)).then.append(operation(ops.KILL, VOID, [], 0, build.at))
         if op is ops.TERMINATE:
             build.emit(ops.UNREACHABLE, VOID, [])
     elif op in (ops.COUNT_BITS, ops.LOWEST_BIT, ops.HIGHEST_BIT):

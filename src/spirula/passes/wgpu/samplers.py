@@ -25,14 +25,14 @@ def split_samplers(module: Module) -> None:
             samplers[variable] = _split(module, variable)
     _move_samplers(module)
     for build, instruction in each_instruction(module):
-        op, args = instruction.op, instruction.args
-        if op is ops.LOAD and args[0] in samplers:
+        op, handle = instruction.op, instruction.first
+        if op is ops.LOAD and handle in samplers:
             instruction.type = instruction.type.element
-            samplers[instruction] = samplers[args[0]]
-        elif op is device_ops.IMAGE_OF and args[0] in samplers:
+            samplers[instruction] = samplers[handle]
+        elif op is device_ops.IMAGE_OF and handle in samplers:
             instruction.op = ops.COPY
-        elif op.form == ops.TEXEL and args[0] in samplers:
-            args[0] = combine(build, args[0], build.load(samplers[args[0]]))
+        elif op.form == ops.TEXEL and handle in samplers:
+            instruction.first = combine(build, handle, build.load(samplers[handle]))
         build.block.append(instruction)
 
 

@@ -9,23 +9,33 @@ from mypy_extensions import i64
 from spirula.ir import codes, ops
 from spirula.ir.annotations import NON_UNIFORM, RELAXED
 from spirula.ir.types import VOID
-from spirula.ir.values import Block, Call, If, Instruction, Loop, Phi, Switch, Undefined, Value
+from spirula.ir.values import (
+    NO_VALUES,
+    Block,
+    Call,
+    If,
+    Instruction,
+    Loop,
+    Phi,
+    Switch,
+    Undefined,
+    Value,
+)
 from spirula.source import limits
 from spirula.spirv.writer.emitter import Emitter, Join
 from spirula.spirv.writer.words import begin, patch, put, write, write1, write2, write3
 
-_NO_ARGS: Final[list[Value]] = []
 _WORD: Final = 0xFFFF_FFFF
 
 
 def write_control(w: Emitter, instruction: Instruction) -> None:
     op = instruction.op
-    args = instruction.args
+    args = instruction.rest
     if isinstance(instruction, Call):
         type_id = w.declared.logical(instruction.type)
         w.start_typed(instruction, codes.OP_FUNCTION_CALL, type_id, len(args) + 1)
         put(w.code, w.function_id(instruction.function))
-        w.finish(args)
+        w.put_operands(args)
     elif not op.effects & ops.TERMINATES:
         _construct(w, instruction)
     elif op is ops.RETURN:
@@ -122,14 +132,14 @@ def _start_phi(w: Emitter, phi: Phi, ways: i64) -> None:
 def _run(w: Emitter, block: Block, end: Join) -> None:
     w.block(block)
     if w.label != 0:
-        _jump(w, end, [Undefined(phi.type) for phi in end.phis] if end.phis else _NO_ARGS)
+        _jump(w, end, [Undefined(phi.type) for phi in end.phis] if end.phis else NO_VALUES)
 
 
 def _if(w: Emitter, branch: If) -> None:
     if _conditional_exit(w, branch):
         return
     out = w.out
-    condition = w.operand(branch.args[0])
+    condition = w.operand(branch.first)
     merge = Join(out.new_id(), branch.results)
     # An arm with no code is a branch straight to the merge. Only one of the two may be.
     otherwise = _target(w, branch.otherwise, merge)
@@ -151,7 +161,7 @@ def _if(w: Emitter, branch: If) -> None:
 def _target(w: Emitter, arm: Block, merge: Join) -> i64:
     if arm and arm[0].op is not ops.YIELD:
         return w.out.new_id()
-    _arrive(w, merge, arm[0].args if arm else _NO_ARGS)
+    _arrive(w, merge, arm[0].rest if arm else NO_VALUES)
     return merge.label
 
 
@@ -163,10 +173,10 @@ def _conditional_exit(w: Emitter, branch: If) -> bool:
         return False
     if leave is None or not w.breaks_loop or branch.literal or branch.results:
         return False
-    _arrive(w, leave, taken[0].args)
+    _arrive(w, leave, taken[0].rest)
     stay = w.out.new_id()
     first, second = (leave.label, stay) if branch.then else (stay, leave.label)
-    write3(w.code, codes.OP_BRANCH_CONDITIONAL, w.operand(branch.args[0]), first, second)
+    write3(w.code, codes.OP_BRANCH_CONDITIONAL, w.operand(branch.first), first, second)
     w.open_block(stay)
     return True
 
@@ -183,9 +193,9 @@ def _loop(w: Emitter, loop: Loop) -> None:
     w.open_block(header.label)
     holes: list[int] = []
     for position, phi in enumerate(loop.phis):
-        phi.flags |= loop.args[position].flags & NON_UNIFORM
+        phi.flags |= loop.rest[position].flags & NON_UNIFORM
         _start_phi(w, phi, 2)
-        put(code, w.operand(loop.args[position]))
+        put(code, w.operand(loop.rest[position]))
         put(code, before)
         holes.append(len(code))
         put(code, 0)
@@ -218,7 +228,7 @@ def _loop(w: Emitter, loop: Loop) -> None:
 
 def _switch(w: Emitter, switch: Switch) -> None:
     out = w.out
-    selector = switch.args[0]
+    selector = switch.first
     merge = Join(out.new_id(), switch.results)
     joins: list[Join] = []
     operands: list[int] = [w.operand(selector), 0]

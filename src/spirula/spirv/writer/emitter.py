@@ -10,10 +10,20 @@ from mypy_extensions import i64
 from spirula.ir import codes
 from spirula.ir.annotations import RELAXED, UNSET
 from spirula.ir.types import HAS_SMALL, VOID, is_relaxed
-from spirula.ir.values import Block, Function, Instruction, Local, Phi, SpecOperation, Value
+from spirula.ir.values import (
+    ABSENT,
+    Block,
+    Function,
+    Instruction,
+    Local,
+    Phi,
+    SpecOperation,
+    Value,
+    operation,
+)
 from spirula.source import limits
 from spirula.spirv.writer.declarations import Declarations
-from spirula.spirv.writer.words import begin, put, write1, write3
+from spirula.spirv.writer.words import begin, head, put, put_two, write1, write3
 
 
 @final
@@ -89,7 +99,7 @@ class Emitter:
     def _compute(self, value: SpecOperation) -> i64:
         for arg in value.args:
             self.operand(arg)
-        instruction = Instruction(value.op, value.type, value.args, value.literal, self.out.at)
+        instruction = operation(value.op, value.type, value.args, value.literal, self.out.at)
         interrupted = self.code
         self.code = self.prologue
         self.instruction(instruction)
@@ -113,39 +123,45 @@ class Emitter:
         self.start_typed(instruction, opcode, self.declared.logical(instruction.type), operands)
 
     def start_typed(self, result: Value, opcode: i64, type_id: i64, operands: i64) -> None:
-        code = self.code
-        begin(code, opcode, operands + 2)
-        put(code, type_id)
-        result.id = self.out.new_id()
-        put(code, result.id)
+        result.id = id_ = self.out.new_id()
+        put_two(self.code, head(opcode, operands + 2), type_id)
+        put(self.code, id_)
 
-    def finish(self, args: list[Value]) -> None:
-        code = self.code
+    def put_operands(self, args: list[Value]) -> None:
         for arg in args:
-            put(code, self.operand(arg))
+            put(self.code, self.operand(arg))
+
+    def finish(self, instruction: Instruction) -> None:
+        """Write its arguments."""
+        if instruction.second is not ABSENT:
+            first = self.operand(instruction.first)
+            put_two(self.code, first, self.operand(instruction.second))
+            if instruction.third is not ABSENT:
+                put(self.code, self.operand(instruction.third))
+                self.put_operands(instruction.rest)
+        elif instruction.first is not ABSENT:
+            put(self.code, self.operand(instruction.first))
 
     def plain(self, instruction: Instruction, opcode: i64) -> None:
         """Its arguments, with its literal among them if its operation has one."""
-        args = instruction.args
+        count = instruction.arity
         literal_at = instruction.op.literal_at
         if literal_at == UNSET:
-            self.start(instruction, opcode, len(args))
-            self.finish(args)
+            self.start(instruction, opcode, count)
+            self.finish(instruction)
             return
-        count: i64 = len(args)
         self.start(instruction, opcode, count + 1)
         for position in range(count + 1):
             if position == literal_at:
                 put(self.code, instruction.literal)
             if position < count:
-                put(self.code, self.operand(args[position]))
+                put(self.code, self.operand(instruction.arg(position)))
 
     def extended(self, instruction: Instruction, instruction_set: i64, number: i64) -> None:
         type_id = self.declared.logical(instruction.type)
-        self.start_typed(instruction, codes.OP_EXT_INST, type_id, len(instruction.args) + 2)
-        put(self.code, instruction_set)
-        put(self.code, number)
-        self.finish(instruction.args)
+        self.start_typed(instruction, codes.OP_EXT_INST, type_id, instruction.arity + 2)
+        put_two(self.code, instruction_set, number)
+        self.finish(instruction)
 
     def glsl(self) -> i64:
         if self._glsl == 0:

@@ -19,7 +19,15 @@ from spirula.ir.types import (
     is_relaxed,
     without_arrays,
 )
-from spirula.ir.values import USES_NON_UNIFORM, Block, Function, Instruction, Local, Parameter
+from spirula.ir.values import (
+    NO_VALUES,
+    USES_NON_UNIFORM,
+    Block,
+    Function,
+    Instruction,
+    Local,
+    Parameter,
+)
 from spirula.source import limits
 from spirula.source.files import LineCursor
 from spirula.spirv.writer import decorations
@@ -72,7 +80,7 @@ class FunctionWriter(Emitter):
         self.begin_body(function)
         self.block(function.body)
         if self.label != 0:
-            write_return(self, [])
+            write_return(self, NO_VALUES)
         if self.computed:
             stream.write(self.prologue.getvalue())
             self.prologue.truncate(0)
@@ -151,26 +159,22 @@ class FunctionWriter(Emitter):
             write_atomic(self, instruction)
         else:
             write_special(self, instruction)
-        args = instruction.args
-        if (
-            args
-            and (instruction.type.traits | args[0].type.traits | args[-1].type.traits) & HAS_SMALL
-        ):
-            only_converts = op is ops.RESIZE or (
-                op is ops.TO_FLOAT and args[0].type.family == FLOAT
-            )
+        first = instruction.first.type
+        others = instruction.second.type.traits | instruction.third.type.traits
+        if (instruction.type.traits | first.traits | others) & HAS_SMALL:
+            only_converts = op is ops.RESIZE or (op is ops.TO_FLOAT and first.family == FLOAT)
             if not only_converts:
                 self.out.require_arithmetic(instruction.type)
-                self.out.require_arithmetic(args[0].type)
-                self.out.require_arithmetic(args[-1].type)
+                self.out.require_arithmetic(first)
+                self.out.require_arithmetic(instruction.args[-1].type)
 
     def _plain(self, instruction: Instruction) -> None:
         op = instruction.op
         if op is ops.COPY and instruction.flags == 0:
-            instruction.id = self.operand(instruction.args[0])
+            instruction.id = self.operand(instruction.first)
             return
         if op is ops.ARRAY_LENGTH:
-            block = instruction.args[0].type.element
+            block = instruction.first.type.element
             if block.traits & HAS_EMPTY_STRUCT and isinstance(block, Struct):
                 instruction.literal = written_index(block, instruction.literal)
         self.plain(instruction, opcode_of(instruction))
@@ -202,7 +206,7 @@ def _spread_non_uniform(instruction: Instruction) -> None:
     """What is computed from a non-uniform value, or loaded from where one was put, is one too."""
     for arg in instruction.args:
         instruction.flags |= arg.flags & NON_UNIFORM
-    if instruction.op is ops.STORE and instruction.args[1].flags & NON_UNIFORM:
-        variable = root_of(instruction.args[0])
+    if instruction.op is ops.STORE and instruction.second.flags & NON_UNIFORM:
+        variable = root_of(instruction.first)
         if isinstance(variable, Local):
             variable.flags |= NON_UNIFORM

@@ -29,8 +29,7 @@ _SPARSE: Final = {
 
 def write_texel(w: Emitter, instruction: Instruction) -> None:
     op = instruction.op
-    args = instruction.args
-    handle = args[0]
+    handle = instruction.first
     if op is device_ops.IMAGE_OF and w.declared.drops_sampler(handle.type):
         instruction.id = w.operand(handle)
         return
@@ -63,11 +62,13 @@ def write_texel(w: Emitter, instruction: Instruction) -> None:
             qualifiers = _qualifiers_of(handle)
             scope = coherence_scope(w, qualifiers)
             mask |= _coherence_operands(qualifiers, scope != 0, writes)
-    w.start(instruction, opcode, len(args) + i64(mask != 0) + i64(scope != 0))
-    w.finish(args[: op.literal_at])
-    if mask:
-        put(w.code, mask)
-        w.finish(args[op.literal_at :])
+    count = instruction.arity
+    w.start(instruction, opcode, count + i64(mask != 0) + i64(scope != 0))
+    for position in range(count + 1):
+        if mask and position == op.literal_at:
+            put(w.code, mask)
+        if position < count:
+            put(w.code, w.operand(instruction.arg(position)))
     if scope:
         put(w.code, scope)
 
@@ -78,7 +79,7 @@ def _settle_operands(w: Emitter, instruction: Instruction) -> i64:
         after = i64(mask & codes.IMAGE_OPERAND_SAMPLE != 0) + i64(
             mask & codes.IMAGE_OPERAND_MIN_LOD != 0
         )
-        if is_constant_in(instruction.args[-1 - after], w.out.version):
+        if is_constant_in(instruction.arg(instruction.arity - 1 - after), w.out.version):
             mask ^= codes.IMAGE_OPERAND_OFFSET | codes.IMAGE_OPERAND_CONST_OFFSET
     if mask & (codes.IMAGE_OPERAND_OFFSET | codes.IMAGE_OPERAND_CONST_OFFSETS):
         w.out.require(codes.CAPABILITY_IMAGE_GATHER_EXTENDED)
@@ -89,7 +90,7 @@ def _settle_operands(w: Emitter, instruction: Instruction) -> i64:
 
 def _qualifiers_of(image: Value) -> i64:
     if isinstance(image, Instruction) and image.op is ops.LOAD:
-        return site_of(image.args[0]).qualifiers
+        return site_of(image.first).qualifiers
     return 0
 
 

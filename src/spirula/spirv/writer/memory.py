@@ -20,6 +20,7 @@ from spirula.ir.types import (
     HAS_REFERENCE,
     HAS_SMALL,
     MATRIX,
+    STRUCT,
     U32,
     VOID,
     Array,
@@ -32,6 +33,7 @@ from spirula.ir.types import (
     without_arrays,
 )
 from spirula.ir.values import (
+    ABSENT,
     AT_RUN_TIME,
     Constant,
     Function,
@@ -40,6 +42,7 @@ from spirula.ir.values import (
     Parameter,
     Undefined,
     Value,
+    operation,
 )
 from spirula.source import limits
 from spirula.spirv.writer.declarations import changes_while_running, member_qualifiers
@@ -104,41 +107,45 @@ def site_of(pointer: Value) -> Site:
     chain: list[Instruction] = []
     while isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
         chain.append(pointer)
-        pointer = pointer.args[0]
+        pointer = pointer.first
     site = Site(pointer)
     for access in reversed(chain):
-        for position in range(1, len(access.args)):
-            site.step(access.args[position])
+        for position in range(1, access.arity):
+            site.step(access.arg(position))
     return site
 
 
 def write_access(w: Emitter, access: Instruction) -> None:
-    args = access.args
-    base = args[0]
+    base = access.first
     storage = storage_of(base)
     target = access.type.element
+    written = access
     if base.type.element.traits & (HAS_COLLAPSED | HAS_EMPTY_STRUCT):
         if is_hollow(target) and w.declared.has_layout(storage):
             access.id = w.operand(base)
             return
-        args = _written_path(w, args, w.declared.has_layout(storage))
-    if len(args) == 1:
+        written = operation(
+            ops.ACCESS, access.type, _written_path(access.args, w.declared.has_layout(storage))
+        )
+    index = written.second
+    if index is ABSENT:
         access.id = w.operand(base)
         return
-    w.out.check_count(len(args) - 1, limits.ACCESS_INDICES, "indices in an access")
+    count = written.arity
+    w.out.check_count(count - 1, limits.ACCESS_INDICES, "indices in an access")
     if storage == codes.STORAGE_INPUT or storage == codes.STORAGE_OUTPUT:
         _require_member_builtin(w, access)
-    elif isinstance(base, Global) and base.binding >= 0 and args[1].known == AT_RUN_TIME:
-        _require_descriptor_indexing(w, base, args[1].flags & bits.NON_UNIFORM != 0)
+    elif isinstance(base, Global) and base.binding >= 0 and index.known == AT_RUN_TIME:
+        _require_descriptor_indexing(w, base, index.flags & bits.NON_UNIFORM != 0)
     if differs_in_buffers(target) and w.declared.has_layout(storage):
         pointee = _physical_type(w, site_of(access))
     else:
         pointee = w.declared.logical(target)
-    w.start_typed(access, codes.OP_ACCESS_CHAIN, w.declared.pointer(pointee, storage), len(args))
-    w.finish(args)
+    w.start_typed(access, codes.OP_ACCESS_CHAIN, w.declared.pointer(pointee, storage), count)
+    w.finish(written)
 
 
-def _written_path(w: Emitter, args: list[Value], is_physical: bool) -> list[Value]:
+def _written_path(args: list[Value], is_physical: bool) -> list[Value]:
     """Leave out the indices into sides of 1, and count no member that a buffer leaves out."""
     path = [args[0]]
     type_ = args[0].type.element
@@ -166,11 +173,10 @@ def _physical_type(w: Emitter, site: Site) -> i64:
 
 
 def _require_member_builtin(w: Emitter, access: Instruction) -> None:
-    type_ = access.args[0].type.element
-    position: i64 = 1 + i64(type_.kind == ARRAY)
+    type_ = access.first.type.element
     block = type_.element
-    if isinstance(block, Struct) and position < len(access.args):
-        index = access.args[position]
+    if block.kind == STRUCT and isinstance(block, Struct):
+        index = access.third if type_.kind == ARRAY else access.second
         annotations = (
             block.members[index.integer].annotations if isinstance(index, Constant) else None
         )
@@ -213,7 +219,7 @@ _IMAGE_INDEXING: Final[dict[tuple[int, bool], tuple[int, int]]] = {
 
 
 def write_load(w: Emitter, load: Instruction) -> None:
-    pointer = load.args[0]
+    pointer = load.first
     type_ = load.type
     if not differs_in_buffers(type_) or not w.declared.has_layout(storage_of(pointer)):
         _load_as(w, load, w.declared.logical(type_), pointer)
@@ -229,7 +235,7 @@ def write_load(w: Emitter, load: Instruction) -> None:
 
 
 def write_store(w: Emitter, store: Instruction) -> None:
-    pointer, value = store.args[0], store.args[1]
+    pointer, value = store.first, store.second
     type_ = value.type
     if not differs_in_buffers(type_) or not w.declared.has_layout(storage_of(pointer)):
         _store_as(w, pointer, w.operand(value))

@@ -8,11 +8,11 @@ from mypy_extensions import i64
 
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.types import FLOAT, HAS_COLLAPSED, MATRIX, SCALAR
-from spirula.ir.values import Constant, Instruction
+from spirula.ir.values import ABSENT, Constant, Instruction
 from spirula.source import limits
 from spirula.spirv.writer import requirements
 from spirula.spirv.writer.emitter import Emitter
-from spirula.spirv.writer.words import put
+from spirula.spirv.writer.words import put, put_two
 
 _DEBUG_PRINTF: Final = 1
 
@@ -21,14 +21,14 @@ def opcode_of(instruction: Instruction) -> i64:
     op = instruction.op
     if op.is_uniform:
         return op.opcode(0)
-    chosen = instruction if op.chooser == ops.BY_RESULT else instruction.args[op.chooser]
+    chosen = instruction if op.chooser == ops.BY_RESULT else instruction.arg(op.chooser)
     return op.opcode(chosen.type.family)
 
 
 def write_composite(w: Emitter, instruction: Instruction) -> None:
     op = instruction.op
-    args = instruction.args
-    whole = args[0].type if op is ops.EXTRACT else instruction.type
+    first = instruction.first
+    whole = first.type if op is ops.EXTRACT else instruction.type
     if (
         whole.traits & HAS_COLLAPSED
         and whole.kind <= MATRIX
@@ -36,16 +36,18 @@ def write_composite(w: Emitter, instruction: Instruction) -> None:
         and op is not ops.SHUFFLE
     ):
         # SPIR-V has the whole and its one part as the same type.
-        instruction.id = w.operand(args[0])
+        instruction.id = w.operand(first)
     elif op is ops.SHUFFLE:
         count = instruction.type.count
         w.start(instruction, codes.OP_VECTOR_SHUFFLE, 2 + count)
-        put(w.code, w.operand(args[0]))
-        put(w.code, w.operand(args[-1]))
+        left = w.operand(first)
+        put_two(
+            w.code, left, left if instruction.second is ABSENT else w.operand(instruction.second)
+        )
         for position in range(count):
             put(w.code, instruction.literal >> 4 * position & 15)
     else:
-        w.out.check_count(len(args), limits.INSTRUCTION_WORDS - 3, "parts in a constructor")
+        w.out.check_count(instruction.arity, limits.INSTRUCTION_WORDS - 3, "parts in a constructor")
         w.plain(instruction, op.opcode(0))
 
 
@@ -95,7 +97,7 @@ def _reduction(w: Emitter, instruction: Instruction) -> None:
 
 
 def _integer_dot(w: Emitter, instruction: Instruction) -> None:
-    operand = instruction.args[0].type
+    operand = instruction.first.type
     packed = operand.kind == SCALAR
     w.out.require(codes.CAPABILITY_DOT_PRODUCT)
     if packed:
@@ -104,7 +106,7 @@ def _integer_dot(w: Emitter, instruction: Instruction) -> None:
         w.out.require(codes.CAPABILITY_DOT_PRODUCT_INPUT4X8_BIT)
     else:
         w.out.require(codes.CAPABILITY_DOT_PRODUCT_INPUT_ALL)
-    w.start(instruction, instruction.op.opcode(0), len(instruction.args) + i64(packed))
-    w.finish(instruction.args)
+    w.start(instruction, instruction.op.opcode(0), instruction.arity + i64(packed))
+    w.finish(instruction)
     if packed:
         put(w.code, codes.DOT_PACKED_VECTOR_FORMAT4X8_BIT)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from librt.strings import BytesWriter, write_u32_le
+from librt.strings import BytesWriter, write_i64_le, write_u32_le
 from mypy_extensions import i64, u8, u32
 
 _TERMINATORS: Final = [b"\0\0\0\0", b"\0\0\0", b"\0\0", b"\0"]
@@ -19,32 +19,38 @@ def put_all(stream: BytesWriter, words: list[int]) -> None:
         put(stream, word)
 
 
+def put_two(stream: BytesWriter, a: i64, b: i64) -> None:
+    """As quick as one word. `b` must be below 2**31, as every id is."""
+    write_i64_le(stream, a | b << 32)
+
+
+def head(opcode: i64, operands: i64) -> i64:
+    """The first word of an instruction. That many words must follow."""
+    return (operands + 1) << 16 | opcode
+
+
 def begin(stream: BytesWriter, opcode: i64, operands: i64) -> None:
-    """Start an instruction. That many words must follow."""
-    write_u32_le(stream, u32((operands + 1) << 16 | opcode))
+    put(stream, head(opcode, operands))
 
 
 def write1(stream: BytesWriter, opcode: i64, a: i64) -> None:
-    begin(stream, opcode, 1)
-    put(stream, a)
+    """Here and below, `a` is an id or another small number."""
+    put_two(stream, head(opcode, 1), a)
 
 
 def write2(stream: BytesWriter, opcode: i64, a: i64, b: i64) -> None:
-    begin(stream, opcode, 2)
-    put(stream, a)
+    put_two(stream, head(opcode, 2), a)
     put(stream, b)
 
 
 def write3(stream: BytesWriter, opcode: i64, a: i64, b: i64, c: i64) -> None:
-    begin(stream, opcode, 3)
-    put(stream, a)
+    put_two(stream, head(opcode, 3), a)
     put(stream, b)
     put(stream, c)
 
 
 def write4(stream: BytesWriter, opcode: i64, a: i64, b: i64, c: i64, d: i64) -> None:
-    begin(stream, opcode, 4)
-    put(stream, a)
+    put_two(stream, head(opcode, 4), a)
     put(stream, b)
     put(stream, c)
     put(stream, d)

@@ -10,7 +10,7 @@ from spirula.ir import ops
 from spirula.ir import values as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.types import BOOL, HAS_ABSTRACT, POISON, SCALAR, VOID, is_integer
-from spirula.ir.values import Constant, Instruction, Value
+from spirula.ir.values import Constant, Value, operation
 from spirula.source import limits
 from spirula.wgsl.check import calls, operators, variables
 from spirula.wgsl.check.access import as_reference
@@ -206,7 +206,7 @@ def _discard(cx: Checker, at: i64) -> None:
         return
     # In a function of its own it ends no block, so it can stand anywhere, as WGSL's does.
     function = ir.Function("discard", VOID, at)
-    function.body.append(Instruction(ops.KILL, VOID, [], 0, at))
+    function.body.append(operation(ops.KILL, VOID, [], 0, at))
     cx.module.functions.append(function)
     cx.build.call(function, [])
 
