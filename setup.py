@@ -55,10 +55,28 @@ LINUX_FLAGS = ["-fvisibility=hidden", "-fno-plt", "-freorder-blocks-and-partitio
 # processor's caches, and spends less time on it.
 COLD_CALLS = """\
 #ifdef __GNUC__
-#define COLD(name) extern __typeof__(name) name __attribute__((cold));
 #include "__native_spirula.h"
-COLD(CPy_AddTraceback) COLD(CPy_TypeErrorTraceback) COLD(CPy_AttributeError) COLD(CPy_TypeError)
+#include "__native_internal_spirula.h"
+#define COLD(name) extern __typeof__(name) name __attribute__((cold));
+{}
 #endif
+"""
+ERROR_FUNCTIONS = [
+    "CPy_AddTraceback",
+    "CPy_TypeErrorTraceback",
+    "CPy_AttributeError",
+    "CPy_TypeError",
+]
+# The wrappers by which Python calls a function, and what a module runs once when it is imported.
+SELDOM_CALLED = re.compile(r"\b(CPyPy_\w+|CPyDef_\w+__top_level__)\(")
+
+# mypyc frees every object through Python's "trashcan", which links those that nest deeply by
+# their collector's header. An `acyclic` class has none, so its objects must be freed at once.
+NO_TRASHCAN_WITHOUT_HEADER = """\
+#include "__native_spirula.h"
+#undef CPy_TRASHCAN_BEGIN
+#define CPy_TRASHCAN_BEGIN(op, dealloc) \\
+    Py_TRASHCAN_BEGIN(op, (PyType_IS_GC(Py_TYPE(op)) ? (destructor)dealloc : NULL))
 """
 
 
@@ -93,6 +111,11 @@ def has_c_compiler():
     return True
 
 
+def cold_calls(paths):
+    names = {name for path in paths for name in SELDOM_CALLED.findall(path.read_text("utf-8"))}
+    return COLD_CALLS.format("\n".join(f"COLD({name})" for name in ERROR_FUNCTIONS + sorted(names)))
+
+
 def bundled(sources):
     """Join mypyc's C files in a few units, since each reads a megabyte of the same headers."""
     units, others = {"hot": [], "cold": []}, []
@@ -107,7 +130,7 @@ def bundled(sources):
             bundle = paths[0].with_name(f"{kind}_{start}.c")
             members = paths[start : start + FILES_IN_A_UNIT]
             includes = "".join(f'#include "{path.name}"\n' for path in members)
-            bundle.write_text(COLD_CALLS + includes)
+            bundle.write_text(cold_calls(members) + NO_TRASHCAN_WITHOUT_HEADER + includes)
             bundles.append(str(bundle))
     return bundles + others
 

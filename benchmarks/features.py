@@ -107,7 +107,7 @@ def library_rows(language, source, path):
     theirs = partial(peers.shaderc, faulty, language, faulty=True)
     yield "compile, faulty", partial(refused, compiler(faulty, language)), theirs
     if language != "wgsl":
-        options = Options(language=language, stage="compute")
+        options = Options({"language": language, "stage": "compute"})
         ours = partial(pipeline.run, source, "a", options, "preprocessed")
         yield "preprocess", ours, partial(peer, preprocess=True)
 

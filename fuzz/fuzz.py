@@ -78,7 +78,7 @@ def preprocesses():
         def include(name, includer, is_system):
             return name, data[len(data) // 2 :] if includer == "a" else b""
 
-        options = Options(language=["glsl", "hlsl"][data[0] & 1], include_callback=include)
+        options = Options({"language": ["glsl", "hlsl"][data[0] & 1], "include_callback": include})
         try:
             pipeline.run(data[1:], "a", options.replace(stage="compute"), "preprocessed")
         except spirula.CompileError as error:

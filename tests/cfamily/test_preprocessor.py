@@ -3,10 +3,11 @@ import pytest
 from spirula.cfamily.preprocessor import preprocess
 from spirula.cfamily.rules import Rules
 from spirula.cfamily.text import preprocessed_text
-from spirula.cfamily.tokens import KEYWORDS
+from spirula.cfamily.tokens import IDENTIFIER, KEYWORDS
 from spirula.options.record import Options
 from spirula.source.files import SourceMap
 from spirula.source.report import AbandonedError, Report
+from spirula.source.symbols import vocabulary
 
 
 def run(source, files=None, **keywords):
@@ -18,7 +19,9 @@ def run(source, files=None, **keywords):
     report = Report(SourceMap())
     file = report.sources.add_file("main", source)
     try:
-        tokens = preprocess(file, Rules(KEYWORDS), Options(**keywords), report)
+        tokens = preprocess(
+            file, Rules(vocabulary(KEYWORDS, IDENTIFIER).fresh()), Options(keywords), report
+        )
     except AbandonedError:
         return "", report.diagnostics()
     return preprocessed_text(tokens, report.sources), report.diagnostics()

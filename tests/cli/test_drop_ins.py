@@ -107,6 +107,8 @@ def test_output_names(run, folder, command, outputs):
             "tint c.wgsl --overrides=size=4 --disable-robustness",
             {"overrides": {"size": 4}, "robustness": False},
         ),
+        ("tint --disable-robustness true c.wgsl", {"robustness": False}),
+        ("tint --disable-robustness false c.wgsl", {"robustness": True}),
         (
             "tint c.wgsl --spirv-version 1.4 -ep count -O",
             {"target_env": "vulkan1.1spv1.4", "entry_point": "count"},

@@ -1,7 +1,6 @@
 """Spirula as a guest in somebody else's process."""
 
 import contextlib
-import difflib
 import gc
 import re
 import signal
@@ -12,6 +11,9 @@ import pytest
 
 import spirula
 from spirula.cli import main
+from spirula.glsl.builtins.types import TYPES
+from spirula.hlsl.intrinsics.table import TABLE
+from spirula.wgsl.predeclared import PREDECLARED
 from support import expect_error, shapes
 from support.interfaces import COMMAND_LINES, INTERFACES, command_line, messages
 from support.languages import C_FAMILY, LANGUAGES, shader
@@ -139,9 +141,11 @@ def test_a_callback_may_refuse_by_raising():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_a_fault_of_our_own_is_an_internal_error(language, interface, folder, monkeypatch):
     """The fault strikes where the compiler looks for what an unknown name may have meant."""
-    monkeypatch.setattr(difflib, "get_close_matches", lambda *_, **__: 1 / 0)
+    spirula.compile(shader(language), language=language, stage="compute")
+    for names in (TYPES, TABLE.rows, PREDECLARED):
+        monkeypatch.setitem(names, 404, None)
     path = folder / f"a.comp.{language}"
-    path.write_text(shader(language, "x++;\nx = date[0];"))
+    path.write_text(shader(language, "x++;\nx = date(0);"))
     text = messages(interface, path)
-    assert re.search(r"a\.comp\.\w+:6:.*internal error: ZeroDivisionError", text)
+    assert re.search(r"a\.comp\.\w+:6:.*internal error: (Type|Attribute)Error", text)
     assert "please report it" in text

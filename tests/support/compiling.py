@@ -26,7 +26,7 @@ def validate(spirv, target_env="vulkan1.1", *flags):
 def compile_valid(source, *, path="<source>", **keywords):
     """`spirula.compile`, then spirv-val with the flags that the source and options call for."""
     module = spirula.compile(source, path=path, **keywords)
-    options = Options(**keywords)
+    options = Options(keywords)
     text = source if isinstance(source, str) else source.decode(errors="replace")
     is_tight = options.layout in ("dx", "scalar") or "scalar_block_layout" in text
     flags = ["--scalar-block-layout" if is_tight else "--relax-block-layout"]

@@ -38,7 +38,7 @@ def compile_file(path: str | os.PathLike[str], **options: object) -> Module:
 
 def options_for(source: str | bytes, path: str, keywords: dict[str, object]) -> Options:
     """The options, with the language and the stage filled in where the file tells them."""
-    options = Options(**keywords)
+    options = Options(keywords)
     if options.language is not None and options.stage is not None:
         return options
     language = options.language or language_of_path(path) or _language_of_text(source, path)

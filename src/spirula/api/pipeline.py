@@ -5,6 +5,10 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Final, Protocol, cast, final
 
+from librt.strings import read_u32_be, read_u32_le
+
+from spirula.ir import codes
+from spirula.ir.builder import TooMuchCodeError
 from spirula.ir.module import Module
 from spirula.options.record import Options
 from spirula.passes.schedule import run_passes
@@ -14,17 +18,24 @@ from spirula.source.diagnostics import ERROR, WARNING, CompileError, Diagnostic
 from spirula.source.files import NOWHERE, SourceFile, SourceMap
 from spirula.source.guard import COMPILING
 from spirula.source.report import AbandonedError, Report
+from spirula.source.symbols import SymbolTable
 from spirula.spirv.writer.module import write_module
-
-_SPIRV_MAGIC: Final = (b"\x03\x02\x23\x07", b"\x07\x23\x02\x03")
 
 
 class _FrontEnd(Protocol):
     """What each language's `translate` module offers."""
 
-    def translate(self, file: SourceFile, options: Options, report: Report) -> Module: ...
-    def syntax_outline(self, file: SourceFile, options: Options, report: Report) -> str: ...
-    def preprocessed(self, file: SourceFile, options: Options, report: Report) -> str: ...
+    def new_symbols(self) -> SymbolTable: ...
+
+    def translate(
+        self, file: SourceFile, symbols: SymbolTable, options: Options, report: Report
+    ) -> Module: ...
+    def syntax_outline(
+        self, file: SourceFile, symbols: SymbolTable, options: Options, report: Report
+    ) -> str: ...
+    def preprocessed(
+        self, file: SourceFile, symbols: SymbolTable, options: Options, report: Report
+    ) -> str: ...
 
 
 _front_ends: Final[dict[str, _FrontEnd]] = {}
@@ -51,6 +62,8 @@ def run(source: str | bytes, path: str, options: Options, emit: str = "spirv") -
             _run_steps(_read(source, path, report), options, report, emit, output)
         except AbandonedError:
             pass
+        except TooMuchCodeError as excess:
+            report.error(excess.at, str(excess))
         except Exception as error:
             # After an error the IR need not be sound, and what trips over it is only an echo.
             if report.error_count == 0 or VERIFYING:
@@ -73,7 +86,7 @@ def _read(source: str | bytes, path: str, report: Report) -> SourceFile:
             NOWHERE, f"the source is larger than the limit of {limits.SOURCE_BYTES >> 20} MB"
         )
     file = report.sources.add_file(path, source)
-    if file.data.startswith(_SPIRV_MAGIC):
+    if read_u32_le(file.data, 0) == codes.MAGIC or read_u32_be(file.data, 0) == codes.MAGIC:
         report.fatal(NOWHERE, "this is a SPIR-V module, not a shader's source")
     report.progress = file.base
     return file
@@ -83,15 +96,19 @@ def _run_steps(
     file: SourceFile, options: Options, report: Report, emit: str, output: Output
 ) -> None:
     front_end = _front_end(options.language or "")
-    if emit == "preprocessed":
-        output.text = front_end.preprocessed(file, options, report)
-        return
-    if emit == "ast":
-        output.text = front_end.syntax_outline(file, options, report)
-        return
-    if emit != "none" and _is_blank(file):
-        report.fatal(NOWHERE, "the source is empty")
-    module = output.module = front_end.translate(file, options, report)
+    symbols = front_end.new_symbols()
+    try:
+        if emit == "preprocessed":
+            output.text = front_end.preprocessed(file, symbols, options, report)
+            return
+        if emit == "ast":
+            output.text = front_end.syntax_outline(file, symbols, options, report)
+            return
+        if emit != "none" and _is_blank(file):
+            report.fatal(NOWHERE, "the source is empty")
+        module = output.module = front_end.translate(file, symbols, options, report)
+    finally:
+        symbols.forget()
     if report.error_count or emit == "none":
         return
     if not module.entry_points:

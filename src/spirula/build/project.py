@@ -67,7 +67,7 @@ def _path(value: object, key: str) -> str:
 
 def _shaders(document: dict[str, Any], root: str) -> list[Shader]:
     shared = {key: value for key, value in document.items() if key in OPTION_KEYS}
-    Options(**shared)
+    Options(shared)
     tables = document.get("shader")
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise ValueError("expected one or more [[shader]] tables")

@@ -7,7 +7,8 @@ from itertools import product
 from typing import Any, NamedTuple, TypeAlias
 
 from spirula.options.record import Options
-from spirula.options.values import READERS, macro_text, normalise, suggestion
+from spirula.options.values import READERS, macro_text, normalise
+from spirula.source.spelling import suggestion
 
 PERMUTATION_LIMIT = 1_000_000
 
@@ -60,7 +61,7 @@ def read_shader(source: str, table: Mapping[str, Any], shared: Mapping[str, Any]
     check_keys(table, _SHADER_KEYS)
     settings = {**shared, **table}
     keywords = {key: value for key, value in settings.items() if key in OPTION_KEYS}
-    Options(**keywords)
+    Options(keywords)
     for key in shared.keys() & table.keys() & OPTION_KEYS:
         if isinstance(table[key], Mapping):
             keywords[key] = {**shared[key], **table[key]}

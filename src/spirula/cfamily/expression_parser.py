@@ -11,7 +11,6 @@ from spirula.cfamily.reader import TokenReader
 from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Expression
 from spirula.source import limits
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol
 
 
 class ExpressionParser(TokenReader):
@@ -56,8 +55,7 @@ class ExpressionParser(TokenReader):
         if digits and letters and not letters.strip("xrs"):
             scalar = literals.number(at, digits.encode())
             if scalar is not None and self.has_valid_suffix(scalar):
-                swizzle = Symbol(letters, letters.encode(), 0, 0, tk.IDENTIFIER)
-                return tree.Member(at, scalar, swizzle)
+                return tree.Member(at, scalar, self.table.named(letters))
         is_huge = literal is None and len(symbol.name) > 18
         problem = "does not fit in 64 bits" if is_huge else "is not a valid number"
         self.fail(at, f"'{symbol.name}' {problem}")

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import read_i64_le
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.tokens import TokenBuffer
 from spirula.source.files import END_OF_TEXT, SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import SymbolTable
+from spirula.source.symbols import SymbolTable, end_of_word
 
 _OTHER: Final = 0
 _BLANK: Final = 1
@@ -56,6 +56,7 @@ _STOPS_SKIPPING: Final = bytes([byte in b'\n/"\\' for byte in range(256)])
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Lexer:
     def __init__(self, file: SourceFile, symbols: SymbolTable, report: Report) -> None:
         self.file = file
@@ -94,10 +95,8 @@ class Lexer:
                 continue
             is_plain = True
             if class_ == _LETTER:
+                index = end_of_word(data, start)
                 following: i64 = data[index]
-                while classes[following] >= _LETTER:
-                    index += 1
-                    following = data[index]
                 symbol = symbols.intern(data, start, index)
                 token = symbol.index << tk.PAYLOAD_SHIFT | symbol.kind
                 is_plain = symbol.macro is None and symbol.kind != tk.PREDEFINED

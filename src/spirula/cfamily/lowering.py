@@ -13,7 +13,7 @@ from spirula.cfamily import tokens as tk
 from spirula.cfamily import tree
 from spirula.front.context import Context
 from spirula.front.control import IfChain
-from spirula.front.scopes import ValueMeaning
+from spirula.front.scopes import ValueMeaning, predeclare
 from spirula.ir import codes, ops
 from spirula.ir.module import Module
 from spirula.ir.scalars import coerce
@@ -161,7 +161,7 @@ class Lowering(Context):
         self.returned_value = True
         for symbol in node.names:
             if symbol.meaning is None and not self.is_predeclared(symbol.name):
-                self.scopes.predeclare(symbol, ValueMeaning(node.at, POISONED))
+                predeclare(symbol, ValueMeaning(node.at, POISONED))
 
     def is_predeclared(self, name: str) -> bool:
         """Whether the language itself has a meaning for a name."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import append, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.lexer import Lexer
@@ -32,6 +32,7 @@ _FLAGS_AND_POSITION: Final = tk.POSITION_LIMIT << tk.POSITION_SHIFT | tk.SPACED
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Macro(Expansion):
     """Most macros are never used, so the text at `start..end` is scanned only when one is."""
 

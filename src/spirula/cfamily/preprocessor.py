@@ -20,7 +20,7 @@ from spirula.source import limits
 from spirula.source.characters import stray_character
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol
+from spirula.source.symbols import Symbol, SymbolTable
 
 COMMAND_LINE: Final = "<command line>"
 _LOOKAHEAD: Final = 4
@@ -34,12 +34,13 @@ class Preprocessed:
     def __init__(
         self,
         tokens: vec[i64],
-        symbols: list[Symbol],
+        table: SymbolTable,
         directives: list[Directive],
         places: list[int],
     ) -> None:
         self.tokens = tokens
-        self.symbols = symbols
+        self.table = table
+        self.symbols = table.symbols
         self.directives = directives
         self.places = places
 
@@ -98,10 +99,12 @@ class _Preprocessor(Expander):
                 self.report.error(tk.position_of(token), _stray(self.spell(token)))
             elif not self._close_file():
                 break
+        if output.size > limits.TOKENS:
+            self.report.fatal(tk.position_of(output.items[limits.TOKENS]), limits.TOO_MANY_TOKENS)
         last = output.items[output.size - 1] if output.size else token
         for _ in range(_LOOKAHEAD):
             output.push(tk.pack(tk.END, 0, tk.position_of(last)))
-        return Preprocessed(output.items, self.symbols, self._directives, self._places)
+        return Preprocessed(output.items, self.rules.symbols, self._directives, self._places)
 
     def _read_options_after_version(self) -> None:
         """Have the options' macros and preamble read next, but after a leading `#version`."""

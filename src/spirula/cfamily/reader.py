@@ -23,6 +23,7 @@ class TokenReader:
     def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
         self.report = report
         self.tokens = preprocessed.tokens
+        self.table = preprocessed.table
         self.symbols = preprocessed.symbols
         self.index: i64 = 0
         self.token: i64 = self.tokens[0]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from spirula.cfamily.tokens import IDENTIFIER
 from spirula.cfamily.tree import Directive
 from spirula.source.symbols import SymbolTable
 
@@ -10,8 +9,8 @@ from spirula.source.symbols import SymbolTable
 class Rules:
     """The defaults are those of C++. One object serves one compilation."""
 
-    def __init__(self, keywords: dict[str, int]) -> None:
-        self.symbols = SymbolTable(keywords, IDENTIFIER)
+    def __init__(self, symbols: SymbolTable) -> None:
+        self.symbols = symbols
         self.own_directives = ["pragma"]
         """The directives that go to `obey`, and into the tree."""
         self.is_strict = False

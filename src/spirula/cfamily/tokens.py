@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.source.symbols import Symbol
 
@@ -178,6 +178,7 @@ _FILLING: Final = vec[i64]([0] * 32)
 
 
 @final
+@mypyc_attr(acyclic=True)
 class TokenBuffer:
     """A stack of tokens. Lowering `size` drops the top ones."""
 

@@ -9,24 +9,28 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.source.symbols import Symbol
 
 
+@mypyc_attr(acyclic=True)
 class Node:
     at: i64
 
 
+@mypyc_attr(acyclic=True)
 class Expression(Node):
     pass
 
 
+@mypyc_attr(acyclic=True)
 class Statement(Node):
     pass
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Name(Expression):
     def __init__(self, at: i64, symbol: Symbol) -> None:
         self.at = at
@@ -34,6 +38,7 @@ class Name(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class IntegerLiteral(Expression):
     """`value` is below 2**64. `suffix` is in lower case, and one that the language has."""
 
@@ -45,6 +50,7 @@ class IntegerLiteral(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class FloatLiteral(Expression):
     """`value` is the nearest double, not yet rounded to the literal's type."""
 
@@ -55,6 +61,7 @@ class FloatLiteral(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class BoolLiteral(Expression):
     def __init__(self, at: i64, value: bool) -> None:
         self.at = at
@@ -62,6 +69,7 @@ class BoolLiteral(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class StringLiteral(Expression):
     """`value` has its escapes resolved."""
 
@@ -71,6 +79,7 @@ class StringLiteral(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Unary(Expression):
     """`+`, `-`, `!` or `~`."""
 
@@ -81,6 +90,7 @@ class Unary(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Increment(Expression):
     """`++` or `--`, whose `op` is PLUS or MINUS."""
 
@@ -92,6 +102,7 @@ class Increment(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Step(Node):
     """One more operator, whose left operand is the result so far."""
 
@@ -102,6 +113,7 @@ class Step(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Binary(Expression):
     """`left op right`, and then each of `steps`: `a * b + c - d` is one node with two steps."""
 
@@ -114,6 +126,7 @@ class Binary(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Assignment(Expression):
     """`op` is ASSIGN, or the operator that a compound assignment applies: PLUS for `+=`."""
 
@@ -125,6 +138,7 @@ class Assignment(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Conditional(Expression):
     def __init__(
         self, at: i64, condition: Expression, if_true: Expression, if_false: Expression
@@ -136,6 +150,7 @@ class Conditional(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Comma(Expression):
     def __init__(self, at: i64, operands: list[Expression]) -> None:
         self.at = at
@@ -143,6 +158,7 @@ class Comma(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Member(Expression):
     def __init__(self, at: i64, base: Expression, name: Symbol) -> None:
         self.at = at
@@ -151,6 +167,7 @@ class Member(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Index(Expression):
     """With no `index` it is `base[]`, which is right only in an array's constructor."""
 
@@ -161,6 +178,7 @@ class Index(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Call(Expression):
     """The callee is a `Name`, a `Member` for a method, or an `Index` as in `float[2](a, b)`."""
 
@@ -171,6 +189,7 @@ class Call(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class InitializerList(Expression):
     def __init__(self, at: i64, items: list[Expression]) -> None:
         self.at = at
@@ -178,6 +197,7 @@ class InitializerList(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class DeclaredCondition(Expression):
     """The condition of `while (bool more = next())`: a declaration, then the variable's value."""
 
@@ -188,6 +208,7 @@ class DeclaredCondition(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Attribute(Node):
     """`name` holds any scope, as in `vk::binding`."""
 
@@ -202,6 +223,7 @@ NO_ATTRIBUTES: Final[list[Attribute]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class ExpressionStatement(Statement):
     def __init__(self, at: i64, expression: Expression) -> None:
         self.at = at
@@ -209,6 +231,7 @@ class ExpressionStatement(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Block(Statement):
     """`end` is the position of the closing brace. A lone `;` is an empty block."""
 
@@ -219,6 +242,7 @@ class Block(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Arm(Node):
     def __init__(self, at: i64, condition: Expression, body: Statement) -> None:
         self.at = at
@@ -227,6 +251,7 @@ class Arm(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class If(Statement):
     """An `if` and each `else if` are arms."""
 
@@ -240,6 +265,7 @@ class If(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Loop(Statement):
     """`for`, `while`, or `do`, which alone is not `tests_first`."""
 
@@ -263,6 +289,7 @@ class Loop(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Case(Statement):
     """One label, none for `default`, and the statements up to the next.
 
@@ -276,6 +303,7 @@ class Case(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Switch(Statement):
     """`preamble` is what stands before the first label."""
 
@@ -288,6 +316,7 @@ class Switch(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Return(Statement):
     def __init__(self, at: i64, value: Expression | None) -> None:
         self.at = at
@@ -295,6 +324,7 @@ class Return(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Jump(Statement):
     """`kind` is BREAK, CONTINUE, DISCARD, or JUMP for a `word` of the language's own."""
 
@@ -305,6 +335,7 @@ class Jump(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Directive(Statement):
     """A `#version`, `#extension` or `#pragma`, before the first statement that it governs."""
 
@@ -315,6 +346,7 @@ class Directive(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Skipped(Statement):
     """Text with a syntax error, which is reported. It may have declared any of `names`."""
 

@@ -59,7 +59,7 @@ def _dispatch(command: str, arguments: list[str]) -> int:
         console.finish(_usage())
     if not command:
         raise console.UsageError(f"no command given\n{_usage()}")
-    from spirula.options.values import suggestion
+    from spirula.source.spelling import suggestion
 
     raise console.UsageError(f"unknown command '{command}'{suggestion(command, _COMMANDS)}")
 

@@ -102,7 +102,7 @@ def compile_keywords(arguments: argparse.Namespace) -> dict[str, object]:
         keywords["debug_source"] = True
     keywords.update(arguments.others or ())
     try:
-        Options(**keywords)
+        Options(keywords)
     except (TypeError, ValueError) as error:
         raise console.UsageError(error) from None
     return keywords

@@ -6,6 +6,7 @@ from argparse import Namespace
 
 from spirula.cli import formats, steps
 from spirula.cli.arguments import Parser, add_compile_options, compile_keywords
+from spirula.cli.translating import translate
 
 # What `--emit` takes, and the extension of its files. The others go to standard output.
 _EXTENSIONS = {"spirv": ".spv", "c-header": ".h"}
@@ -37,7 +38,7 @@ def run(argv: list[str]) -> int:
 
     def compile_one(path: str) -> None:
         emit, destination = arguments.emit, destinations[path]
-        output = steps.translate(path, keywords, emit if emit in _TEXTS else "spirv")
+        output = translate(path, keywords, emit if emit in _TEXTS else "spirv")
         steps.deliver(
             destination, output.text if emit in _TEXTS else _spell(output.spirv, emit, path)
         )

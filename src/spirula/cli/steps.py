@@ -1,11 +1,9 @@
-"""The steps that every compiling command takes: read, translate, deliver."""
+"""The steps that commands share: reading inputs and arguments, and delivering outputs."""
 
 import sys
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from spirula.api import pipeline
-from spirula.api.compiling import options_for
 from spirula.api.files import read_file, write_file
 from spirula.cli import console
 from spirula.source.diagnostics import CompileError
@@ -20,18 +18,6 @@ def read_input(path: str) -> tuple[bytes, str]:
     if path == STANDARD_STREAM:
         return sys.stdin.buffer.read(), "<stdin>"
     return read_file(path), path
-
-
-def translate(path: str, keywords: dict[str, object], emit: str = "spirv") -> pipeline.Output:
-    """Compile one input, and print its warnings."""
-    source, path = read_input(path)
-    try:
-        options = options_for(source, path, keywords)
-    except ValueError as error:
-        raise console.UsageError(error) from None
-    output = pipeline.run(source, path, options, emit)
-    console.report(output.warnings, options.dialect)
-    return output
 
 
 def deliver(path: str, output: str | bytes) -> None:

@@ -20,7 +20,11 @@ class Slots:
         self._lowest_free: dict[tuple[int, int], int] = {}
 
     def reserve(self, set_: int, binding: int, count: int = 1) -> None:
-        self._taken.setdefault(set_, set()).update(range(binding, binding + count))
+        taken = self._taken.get(set_)
+        if taken is None:
+            taken = self._taken[set_] = set()
+        for offset in range(count):
+            taken.add(binding + offset)
 
     def take(self, set_: int, start: int = 0, count: int = 1) -> int:
         """Reserve the lowest run of `count` free bindings from `start` on."""

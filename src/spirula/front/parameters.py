@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.front.places import Place
 from spirula.ir import ops
@@ -14,6 +14,7 @@ from spirula.ir.values import Instruction, Parameter, Value
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Passed(Place):
     """A parameter that is read as it was passed, until something writes to it.
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes, ops
 from spirula.ir.annotations import READ_ONLY
@@ -19,6 +19,7 @@ from spirula.ir.values import ABSENT, Constant, Instruction, Value
 NO_SWIZZLE: Final = -1
 
 
+@mypyc_attr(acyclic=True)
 class Place(Value):
     """Its `type` is that of its content."""
 
@@ -37,6 +38,7 @@ class Place(Value):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class MemoryPlace(Place):
     """What a pointer points at, or a part of that."""
 
@@ -78,6 +80,7 @@ class MemoryPlace(Place):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SwizzlePlace(Place):
     """Two or more components of a vector, or of a scalar repeated."""
 
@@ -125,6 +128,7 @@ class SwizzlePlace(Place):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class PartPlace(Place):
     """A part of a place that has no pointer. Writing it reads the whole and writes that back."""
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir.types import Type
 from spirula.ir.values import Value
 from spirula.source.symbols import Meaning, Symbol
 
 
+@mypyc_attr(acyclic=True)
 class ValueMeaning(Meaning):
     """A variable, whose `value` is a `Place`, or a name for a value."""
 
@@ -19,6 +20,7 @@ class ValueMeaning(Meaning):
         self.value = value
 
 
+@mypyc_attr(acyclic=True)
 class TypeMeaning(Meaning):
     def __init__(self, at: i64, type_: Type) -> None:
         super().__init__(at)
@@ -58,11 +60,12 @@ class Scopes:
         self._declared.append(symbol)
         return None
 
-    def predeclare(self, symbol: Symbol, meaning: Meaning) -> None:
-        """Give a name that has no meaning one of the language's own, outside every scope."""
-        meaning.depth = -1
-        symbol.meaning = meaning
-
     def visible(self) -> list[Symbol]:
         """The names that the source has declared and that are still in scope."""
         return self._declared
+
+
+def predeclare(symbol: Symbol, meaning: Meaning) -> None:
+    """Give a name that has no meaning one of the language's own, outside every scope."""
+    meaning.depth = -1
+    symbol.meaning = meaning

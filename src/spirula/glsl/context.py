@@ -137,6 +137,7 @@ class GlslContext(Lowering):
         self.layout = StageLayout()
         self.defaults = Defaults()
         self.calls = CallGraph()
+        self.struct_count: i64 = 0
         self.functions: dict[tuple[object, ...], UserFunction] = {}
         """By name and the types of the parameters."""
         self.resources: list[Resource] = []

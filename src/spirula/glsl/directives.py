@@ -10,8 +10,8 @@ from spirula.glsl.extensions import IMPLIED, SUPPORTED
 from spirula.source.diagnostics import ERROR
 from spirula.source.report import Report
 
-_DESKTOP_VERSIONS: Final = ["140", "150", "330", "400", "410", "420", "430", "440", "450", "460"]
-_ES_VERSIONS: Final = ["310", "320"]
+_DESKTOP_VERSIONS: Final = {"140", "150", "330", "400", "410", "420", "430", "440", "450", "460"}
+_ES_VERSIONS: Final = {"310", "320"}
 _UNSUPPORTED: Final = "unsupported-extension"
 _WITH_EFFECTS_OF_THEIR_OWN: Final = ["GL_EXT_opacity_micromap_ray_query_mode"]
 """Enabling one changes the module, though the shader uses none of its names."""
@@ -42,7 +42,7 @@ def _version_fault(words: list[str]) -> str:
         return f"'#version {words[0]}' needs the profile 'es'"
     known = _ES_VERSIONS if profile == "es" else _DESKTOP_VERSIONS
     if words[0] not in known:
-        return f"Vulkan has no '#version {' '.join(words)}': use one of {', '.join(known)}"
+        return f"Vulkan has no '#version {' '.join(words)}': use one of {', '.join(sorted(known))}"
     return "'#version 140' takes no profile" if words[0] == "140" and profile else ""
 
 

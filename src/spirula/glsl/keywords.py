@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 from spirula.cfamily import tokens as tk
+from spirula.source.symbols import Symbol
 
 LAYOUT: Final = 80
 PRECISION: Final = 81
@@ -81,8 +82,12 @@ BY_EXTENSION: Final = {
 }
 """The words that become keywords when an extension is enabled."""
 
-_JUMPS: Final = ["demote", "terminateInvocation", "ignoreIntersectionEXT", "terminateRayEXT"]
+_JUMPS: Final = {"demote", "terminateInvocation", "ignoreIntersectionEXT", "terminateRayEXT"}
 
 
 def kind_of_extension_word(word: str) -> int:
     return tk.JUMP if word in _JUMPS else tk.QUALIFIER
+
+
+def is_reserved(symbol: Symbol) -> bool:
+    return symbol.spelling.startswith(b"gl_")

@@ -12,6 +12,7 @@ from spirula.glsl.keywords import BY_EXTENSION, KEYWORDS, SINCE, kind_of_extensi
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.report import Report
+from spirula.source.symbols import SymbolTable
 
 _INCLUDE_EXTENSIONS: Final = ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"]
 _PROFILE_MACROS: Final = ["GL_ES", "GL_es_profile", "GL_FRAGMENT_PRECISION_HIGH", "GL_core_profile"]
@@ -22,7 +23,7 @@ _STAGE_MACROS: Final = {
     **{f"GL_{s.upper()}_SHADER": s for s in (stages.GEOMETRY, stages.FRAGMENT, stages.COMPUTE)},
     **{f"GL_{s.upper()}_SHADER_EXT": s for s in stages.STAGES[stages.STAGES.index(stages.TASK) :]},
 }
-_WORDS: Final = KEYWORDS | dict.fromkeys(
+WORDS: Final = KEYWORDS | dict.fromkeys(
     ["__VERSION__", "VULKAN", *_PROFILE_MACROS, *_STAGE_MACROS, *sorted(SUPPORTED)], tk.PREDEFINED
 )
 
@@ -31,8 +32,8 @@ _WORDS: Final = KEYWORDS | dict.fromkeys(
 class GlslRules(Rules):
     """Knows as much of each directive as scanning needs. The checker meets them again."""
 
-    def __init__(self, options: Options, report: Report) -> None:
-        super().__init__(_WORDS)
+    def __init__(self, symbols: SymbolTable, options: Options, report: Report) -> None:
+        super().__init__(symbols)
         self.own_directives = ["version", "extension", "pragma"]
         self.is_strict = True
         self.reserved_prefix = "GL_"

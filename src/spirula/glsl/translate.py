@@ -20,6 +20,7 @@ from spirula.glsl.directives import blame_unsupported_extensions
 from spirula.glsl.extensions import NO_VERSION, Needs, extension
 from spirula.glsl.parser import Parser
 from spirula.glsl.rules import GlslRules
+from spirula.glsl.vocabulary import VOCABULARY
 from spirula.ir import codes
 from spirula.ir.module import Module
 from spirula.ir.types import VOID
@@ -28,6 +29,7 @@ from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.files import NOWHERE, SourceFile
 from spirula.source.report import Report
+from spirula.source.symbols import SymbolTable
 
 _EMPTY_DECLARATIONS: Final = Needs(460, NO_VERSION)
 _TESSELLATION: Final = Needs(400, 320, "GL_ARB_tessellation_shader GL_EXT_tessellation_shader")
@@ -40,26 +42,30 @@ _STAGE_GATES: Final = {
 }
 
 
-def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
-    tokens = preprocess(file, GlslRules(options, report), options, report)
+def new_symbols() -> SymbolTable:
+    return VOCABULARY.fresh()
+
+
+def preprocessed(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
+    tokens = preprocess(file, GlslRules(symbols, options, report), options, report)
     return preprocessed_text(tokens, report.sources)
 
 
-def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
-    tokens = preprocess(file, GlslRules(options, report), options, report)
+def syntax_outline(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
+    tokens = preprocess(file, GlslRules(symbols, options, report), options, report)
     return tree_outline(Parser(tokens, report).translation_unit(), report.sources)
 
 
-def translate(file: SourceFile, options: Options, report: Report) -> Module:
+def translate(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> Module:
     try:
-        return _translate(file, options, report)
+        return _translate(file, symbols, options, report)
     finally:
         if report.error_count:
             blame_unsupported_extensions(report)
 
 
-def _translate(file: SourceFile, options: Options, report: Report) -> Module:
-    rules = GlslRules(options, report)
+def _translate(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> Module:
+    rules = GlslRules(symbols, options, report)
     parser = Parser(preprocess(file, rules, options, report), report)
     if rules.stage is None:
         advice = "name it, use an extension such as '.frag', or add '#pragma shader_stage(...)'"

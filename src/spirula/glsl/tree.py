@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Block, Expression, Node, Statement
 from spirula.source.symbols import Symbol
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Qualifier(Node):
     """A keyword such as `flat`; or, `in_layout`, one entry of a `layout(...)`, in lower case."""
 
@@ -22,6 +23,7 @@ class Qualifier(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Dimension(Node):
     """`[size]`, or `[]`."""
 
@@ -36,6 +38,7 @@ NO_DIMENSIONS: Final[list[Dimension]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Structure(Node):
     def __init__(self, at: i64, name: Symbol | None, members: list[Variables]) -> None:
         self.at = at
@@ -44,6 +47,7 @@ class Structure(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class TypeSpecifier(Node):
     """A type's `name`; or, where that is the word `struct`, the `structure` defined here."""
 
@@ -57,6 +61,7 @@ class TypeSpecifier(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Declarator(Node):
     def __init__(
         self, at: i64, name: Symbol, dimensions: list[Dimension], initializer: Expression | None
@@ -68,6 +73,7 @@ class Declarator(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Variables(Statement):
     """Variables or members of one type. `struct S { ... };` has no declarators."""
 
@@ -85,6 +91,7 @@ class Variables(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class InterfaceBlock(Statement):
     def __init__(
         self,
@@ -102,6 +109,7 @@ class InterfaceBlock(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Qualification(Statement):
     """Qualifiers with no type.
 
@@ -116,6 +124,7 @@ class Qualification(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class DefaultPrecision(Statement):
     def __init__(self, at: i64, precision: str, specifier: TypeSpecifier) -> None:
         self.at = at
@@ -124,6 +133,7 @@ class DefaultPrecision(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Parameter(Node):
     def __init__(
         self,
@@ -141,6 +151,7 @@ class Parameter(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Function(Statement):
     """A definition, or with no `body` a prototype. `f(void)` has no parameters."""
 

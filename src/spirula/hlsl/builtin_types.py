@@ -82,6 +82,16 @@ _BUFFER_FORMS: Final = {
 }
 
 
+def fixed_types() -> dict[str, Type]:
+    """The usual types among those that no option changes."""
+    numbers = {
+        scalar + suffix: _SCALARS[scalar][0].shapes[shape]
+        for scalar in ("bool", "int", "uint", "float")
+        for shape, suffix in enumerate(keywords.SHAPES)
+    }
+    return numbers | _SIMPLE
+
+
 def type_meaning(cx: Checker, name: str) -> Meaning | None:
     number = keywords.NUMERIC_NAMES.get(name)
     if number is not None:

@@ -190,10 +190,8 @@ class Checker(Lowering):
         self._spaces.append(space)
         return space
 
-    def forget_names(self) -> None:
-        """Names and what they stand for point at each other, which keeps both from being freed."""
-        for symbol in self.table.symbols:
-            symbol.meaning = None
+    def forget_spaces(self) -> None:
+        """Spaces and their members point at each other, which keeps both from being freed."""
         for space in self._spaces:
             space.names.clear()
             if space.record is not None:

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spirula.cfamily.tree import Expression, Name
 from spirula.front.places import rvalue
-from spirula.front.scopes import TypeMeaning
+from spirula.front.scopes import TypeMeaning, predeclare
 from spirula.hlsl.context import Checker
 from spirula.hlsl.meanings import Alias, BuiltinTemplate, Template
 from spirula.hlsl.syntax import keywords, tree
@@ -43,7 +43,7 @@ def _global(cx: Checker, symbol: Symbol) -> Meaning | None:
         return found or meaning
     meaning = cx.builtin_meaning(symbol)
     if meaning is not None and symbol.meaning is None:
-        cx.scopes.predeclare(symbol, meaning)
+        predeclare(symbol, meaning)
     return meaning
 
 

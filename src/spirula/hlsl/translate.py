@@ -13,23 +13,29 @@ from spirula.hlsl.checker import WholeChecker
 from spirula.hlsl.stages.entry_points import add_entry_points
 from spirula.hlsl.syntax.keywords import HlslRules
 from spirula.hlsl.syntax.parser import Parser
+from spirula.hlsl.vocabulary import VOCABULARY
 from spirula.ir.module import Module
 from spirula.options import stages
 from spirula.options.record import Options
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol
+from spirula.source.symbols import Symbol, SymbolTable
 
 _SHORTEST_TELLING: Final = len("IncrementCounter")
 
 
-def translate(file: SourceFile, options: Options, report: Report) -> Module:
-    rules = HlslRules(options)
+def new_symbols() -> SymbolTable:
+    return VOCABULARY.fresh()
+
+
+def translate(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> Module:
+    rules = HlslRules(symbols, options)
     tokens = preprocess(file, rules, options, report)
     cx = _check(tokens, rules, options, report)
     # DXC splits every array of resources, even an earlier one, once a global struct holds some.
     splits_more = cx.has_struct_of_resources and cx.has_array_of_resources
     if splits_more and options.dialect == "dxc" and report.error_count == 0:
+        symbols.forget()
         cx = _check(tokens, rules, options.replace(flatten_resource_arrays=True), report)
     return cx.module
 
@@ -45,7 +51,7 @@ def _check(
             cx.check(declarations)
         _finish(cx)
     finally:
-        cx.forget_names()
+        cx.forget_spaces()
     return cx
 
 
@@ -90,11 +96,13 @@ def _last_arguments(preprocessed: Preprocessed, function: Symbol) -> list[Symbol
     return found
 
 
-def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
-    rules = HlslRules(options)
+def syntax_outline(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
+    rules = HlslRules(symbols, options)
     tokens = preprocess(file, rules, options, report)
     return tree_outline(Parser(tokens, rules, report).translation_unit(), report.sources)
 
 
-def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
-    return preprocessed_text(preprocess(file, HlslRules(options), options, report), report.sources)
+def preprocessed(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
+    return preprocessed_text(
+        preprocess(file, HlslRules(symbols, options), options, report), report.sources
+    )

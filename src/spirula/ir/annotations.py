@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 UNSET: Final = -1
 
@@ -76,6 +76,7 @@ class Decoration:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Annotations:
     def __init__(self, qualifiers: i64 = 0) -> None:
         self.qualifiers = qualifiers

@@ -57,8 +57,17 @@ from spirula.ir.values import (
     operation,
     zero,
 )
+from spirula.source import limits
 
-_SMALL_INDICES: Final = 16
+_SMALL_INDICES: Final = 33
+
+
+class TooMuchCodeError(Exception):
+    def __init__(self, at: int) -> None:
+        super().__init__(
+            f"the shader needs more than the limit of {limits.INSTRUCTIONS:,} instructions"
+        )
+        self.at = at
 
 
 def swizzle_code(components: list[int]) -> i64:
@@ -80,6 +89,7 @@ class Builder:
         """Where instructions go. Set it to build elsewhere."""
         self.at: i64 = 0
         """The position that they get."""
+        self._room: i64 = limits.INSTRUCTIONS
         self._indices: list[Constant | None] = [None] * _SMALL_INDICES
 
     def begin(self, function: Function) -> None:
@@ -112,13 +122,16 @@ class Builder:
 
     def emit(self, op: Op, type_: Type, args: list[Value], literal: i64 = 0) -> Instruction:
         """Add an instruction as it is."""
-        instruction = operation(op, type_, args, literal, self.at)
-        self.block.append(instruction)
-        return instruction
+        return self._add(operation(op, type_, args, literal, self.at))
 
     def emit_two(self, op: Op, type_: Type, a: Value, b: Value, literal: i64) -> Instruction:
         """`emit` with no list. `b` may be `ABSENT`."""
-        instruction = Instruction(op, type_, a, b, literal, self.at)
+        return self._add(Instruction(op, type_, a, b, literal, self.at))
+
+    def _add(self, instruction: Instruction) -> Instruction:
+        self._room -= 1
+        if self._room < 0:
+            raise TooMuchCodeError(self.at)
         self.block.append(instruction)
         return instruction
 

@@ -47,7 +47,7 @@ class Module:
         """Besides those that the writer sees a need for."""
         self.extensions: list[str] = []
         """SPIR-V's, where no capability or mode brings one."""
-        self._arrays: dict[Type, dict[int, Array]] = {}
+        self._arrays: dict[object, Array] = {}
         self._specialized_arrays: dict[tuple[Type, Value], Array] = {}
         self._results: dict[tuple[Type, Type], Struct] = {}
         self._layouts: list[Layouts] = []
@@ -59,12 +59,12 @@ class Module:
             return self._specialized_arrays.setdefault(
                 (element, length), Array(element, count, length)
             )
-        by_count = self._arrays.get(element)
-        if by_count is None:
-            by_count = self._arrays[element] = {}
-        array = by_count.get(count)
+        key: object = (
+            int(count) << 16 | int(element.index) if element.index >= 0 else (element, count)
+        )
+        array = self._arrays.get(key)
         if array is None:
-            array = by_count[count] = Array(element, count)
+            array = self._arrays[key] = Array(element, count)
         return array
 
     def pair(self, first: Type, second: Type) -> Struct:

@@ -49,9 +49,15 @@ class Reach:
         for function in self.functions:
             for block in blocks_of(function):
                 for instruction in block:
-                    for arg in instruction.args:
-                        if isinstance(arg, Global):
-                            self.globals.setdefault(arg, instruction)
+                    self._note(instruction.first, instruction)
+                    self._note(instruction.second, instruction)
+                    self._note(instruction.third, instruction)
+                    for arg in instruction.rest:
+                        self._note(arg, instruction)
                     if isinstance(instruction, Call) and instruction.function not in seen:
                         seen.add(instruction.function)
                         self.functions.append(instruction.function)
+
+    def _note(self, arg: Value, user: Instruction) -> None:
+        if isinstance(arg, Global):
+            self.globals.setdefault(arg, user)

@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeAlias, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir.annotations import UNSET, Annotations
 from spirula.ir.types import FLOAT, POISON, SCALAR, STRING, VOID, Pointer, Type
@@ -50,6 +50,7 @@ USES_PRECISE: Final = 1 << 3
 USES_RELAXED: Final = 1 << 4
 
 
+@mypyc_attr(acyclic=True)
 class Value:
     def __init__(self, type_: Type, known: i64 = AT_RUN_TIME) -> None:
         self.type = type_
@@ -71,6 +72,7 @@ _NO_PARTS: Final[list[Constant]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Constant(Value):
     """A scalar's `number` (a `bool` is 0 or 1), or a composite's `parts`.
 
@@ -96,6 +98,7 @@ def zero(type_: Type) -> Constant:
     return Constant(type_, 0.0 if type_.kind == SCALAR and type_.family == FLOAT else 0)
 
 
+@mypyc_attr(acyclic=True)
 class Named(Value):
     """A value that the source declares."""
 
@@ -134,6 +137,7 @@ class SpecOperation(Value):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Undefined(Value):
     """Any value of its type."""
 
@@ -148,11 +152,13 @@ class Text(Value):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Phi(Value):
     """A value that depends on the way by which control arrived."""
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Parameter(Named):
     def __init__(self, name: str, type_: Type, at: i64 = 0) -> None:
         super().__init__(name, type_, at)
@@ -160,6 +166,7 @@ class Parameter(Named):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Local(Named):
     """A pointer to a variable of a function. It starts undefined."""
 
@@ -168,6 +175,7 @@ class Local(Named):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Global(Named):
     """A pointer to a variable of the module.
 

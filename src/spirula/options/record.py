@@ -1,7 +1,7 @@
 """The one options record, which the Python API, every command line and project builds fill."""
 
 from collections.abc import Callable
-from typing import TypeAlias, final
+from typing import Any, Final, TypeAlias, final
 
 from spirula.options.targets import Target, target_for
 from spirula.options.values import ALL_SETS, normalise
@@ -11,6 +11,9 @@ from spirula.options.values import ALL_SETS, normalise
 IncludeCallback: TypeAlias = Callable[[str, str, bool], tuple[str, str | bytes] | None]
 # Called with each path at which an included file may be. It answers with None if it is not there.
 FileReader: TypeAlias = Callable[[str], bytes | None]
+
+_EMPTY_LIST: Final[list[str]] = []
+_EMPTY_TABLE: Final[dict[str, Any]] = {}
 
 
 @final
@@ -28,10 +31,10 @@ class Options:
     dialect: str = "native"  # Whose conventions apply: or glslang, glslc, dxc, tint.
 
     # The preprocessor.
-    defines: dict[str, str]
-    undefines: list[str]
+    defines: dict[str, str] = _EMPTY_TABLE
+    undefines: list[str] = _EMPTY_LIST
     preamble: str = ""  # Text that is read right after `#version`.
-    include_dirs: list[str]
+    include_dirs: list[str] = _EMPTY_LIST
     include_callback: IncludeCallback | None = None  # When given, no file is opened.
     file_reader: FileReader | None = None  # Stands in for the file system in the usual search.
 
@@ -47,15 +50,15 @@ class Options:
     debug: str = "names"  # Or none, lines, full (NonSemantic.Shader.DebugInfo.100).
     debug_source: bool = False  # Embed the source text.
     warnings: str = "report"  # Or ignore, error.
-    disabled_warnings: list[str]  # By code.
+    disabled_warnings: list[str] = _EMPTY_LIST  # By code.
 
     # Bindings and locations.
     auto_bindings: bool = False
     auto_locations: bool = False
-    binding_shifts: dict[str, dict[int, int]]  # Read through `binding_shift`.
+    binding_shifts: dict[str, dict[int, int]] = _EMPTY_TABLE  # Read through `binding_shift`.
     auto_shift_bindings: bool = False  # Shift HLSL resources that have no register, too.
     default_set: int = 0  # The descriptor set of resources that name none.
-    register_bindings: dict[str, tuple[int, int]]  # Read through `register_binding`.
+    register_bindings: dict[str, tuple[int, int]] = _EMPTY_TABLE  # Read through `register_binding`.
     globals_binding: tuple[int, int] | None = None  # The set and binding of `$Globals`.
     resource_heap_binding: tuple[int, int] | None = None  # Of `ResourceDescriptorHeap`.
     sampler_heap_binding: tuple[int, int] | None = None  # Of `SamplerDescriptorHeap`.
@@ -91,19 +94,14 @@ class Options:
     legacy_buffer_matrix_order: bool = False  # Matrices in byte-address buffers are row-major.
 
     # WGSL.
-    overrides: dict[str, bool | int | float]  # By name, or by `@id` in decimal digits.
+    overrides: dict[str, bool | int | float] = (
+        _EMPTY_TABLE  # By name, or by `@id` in decimal digits.
+    )
     robustness: bool = True  # Keep every index in bounds.
     zero_workgroup_memory: bool = True
 
-    def __init__(self, **keywords: object) -> None:
+    def __init__(self, keywords: dict[str, object]) -> None:
         """Raises TypeError for an unknown keyword and ValueError for a value it cannot take."""
-        self.defines = {}
-        self.undefines = []
-        self.include_dirs = []
-        self.disabled_warnings = []
-        self.binding_shifts = {}
-        self.register_bindings = {}
-        self.overrides = {}
         self.keywords = keywords
         for name, value in keywords.items():
             if value is not None:
@@ -114,7 +112,7 @@ class Options:
             self.debug = "lines" if self.debug == "full" else self.debug
 
     def replace(self, **changes: object) -> "Options":
-        return Options(**(self.keywords | changes))
+        return Options(self.keywords | changes)
 
     def binding_shift(self, resource_class: str, descriptor_set: int) -> int:
         """What to add to the bindings of one class of `values.RESOURCE_CLASSES` in one set."""
@@ -129,12 +127,8 @@ class Options:
         return bindings.get(f"{register},space{space}") or bindings.get(register)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _from_keywords, (self.keywords,)
+        return Options, (self.keywords,)
 
     def __repr__(self) -> str:
         given = ", ".join([f"{name}={value!r}" for name, value in self.keywords.items()])
         return f"Options({given})"
-
-
-def _from_keywords(keywords: dict[str, object]) -> Options:
-    return Options(**keywords)

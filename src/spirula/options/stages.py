@@ -54,6 +54,19 @@ STAGE_OF_PRAGMA: Final = {
     "callable": CALLABLE,
 }
 
+STAGE_OF_PROFILE: Final = {
+    "vs": VERTEX,
+    "hs": TESS_CONTROL,
+    "ds": TESS_EVALUATION,
+    "gs": GEOMETRY,
+    "ps": FRAGMENT,
+    "cs": COMPUTE,
+    "as": TASK,
+    "ms": MESH,
+    "lib": "",
+}
+"""By how HLSL's profile starts, as in `ps_6_0`. A library has no one stage."""
+
 GLSL: Final = "glsl"
 HLSL: Final = "hlsl"
 WGSL: Final = "wgsl"

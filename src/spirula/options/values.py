@@ -1,11 +1,12 @@
 """The values that each option takes, and their normal forms."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Final, TypeAlias
 
 from spirula.options.stages import LANGUAGES, STAGES
 from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
+from spirula.source.spelling import suggestion
 
 # HLSL's register classes (uniform buffer, texture, sampler, UAV), then what only GLSL tells apart.
 RESOURCE_CLASSES: Final = ["b", "t", "s", "u", "image", "ssbo", "combined", "acceleration"]
@@ -28,14 +29,6 @@ def normalise(name: str, value: object) -> object:
     except _UnfitError as unfit:
         expected, found = unfit.args
         raise ValueError(f"{name}: expected {expected}, found {found!r}") from None
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """A clause that offers the nearest known word, or nothing."""
-    import difflib
-
-    matches = difflib.get_close_matches(word, list(known), n=1)
-    return f"; did you mean '{matches[0]}'?" if matches else ""
 
 
 def _flag(value: object) -> bool:

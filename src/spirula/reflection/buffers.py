@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spirula.options.values import suggestion
 from spirula.reflection.datatypes import Array, DataType, Numeric, Struct, extent, open_tail
 from spirula.reflection.dtypes import buffer_dtype, scalar_dtype
+from spirula.source.spelling import suggestion
 
 if TYPE_CHECKING:
     from spirula.reflection.model import Resource

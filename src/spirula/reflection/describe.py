@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from spirula.ir import codes
 from spirula.options import stages
-from spirula.options.values import suggestion
 from spirula.reflection.budget import Budget
 from spirula.reflection.constants import Constants
 from spirula.reflection.index import ModuleIndex, number
@@ -21,6 +20,7 @@ from spirula.reflection.resources import describe_resource
 from spirula.reflection.sourcefacts import UNKNOWN, SourceFacts
 from spirula.reflection.typereader import TypeReader
 from spirula.source.guard import COMPILING
+from spirula.source.spelling import suggestion
 from spirula.spirv import grammar
 from spirula.spirv.reader import Instruction, InvalidSpirvError, read_string
 

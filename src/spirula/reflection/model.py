@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from spirula.options.values import suggestion
 from spirula.reflection.datatypes import (
     Array,
     DataType,
@@ -16,6 +15,7 @@ from spirula.reflection.datatypes import (
     open_tail,
 )
 from spirula.source.diagnostics import Diagnostic
+from spirula.source.spelling import suggestion
 
 if TYPE_CHECKING:
     from collections.abc import Iterable

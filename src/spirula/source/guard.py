@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from _thread import allocate_lock
 from gc import disable, enable, isenabled
 from sys import getrecursionlimit, setrecursionlimit
 from typing import Final, final
+
+from librt.threading import Lock
 
 _RECURSION_HEADROOM: Final = 8_000
 """Interpreted, the deepest nesting that is allowed needs this many frames."""
@@ -16,7 +17,7 @@ class _Guard:
     """Pauses the collector and raises the recursion limit. The last thread out restores both."""
 
     def __init__(self) -> None:
-        self._lock = allocate_lock()
+        self._lock = Lock()
         self._holders = 0
         self._was_collecting = False
         self._recursion_limit = 0

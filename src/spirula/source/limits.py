@@ -6,6 +6,9 @@ NESTING: Final = 255
 """Brackets, blocks, types, macro arguments and template instances inside one another."""
 INCLUDE_DEPTH: Final = 200
 EXPANDED_TOKENS: Final = 4_000_000
+TOKENS: Final = 8_000_000
+INSTRUCTIONS: Final = 4_500_000
+"""As the front end builds them. With `TOKENS`, it keeps a compilation under 1 GB."""
 SOURCE_BYTES: Final = 64 * 1024 * 1024
 TYPE_BYTES: Final = 2**32 - 1
 ERRORS: Final = 100
@@ -20,3 +23,5 @@ ACCESS_INDICES: Final = 255
 GLOBAL_VARIABLES: Final = 65_535
 LOCAL_VARIABLES: Final = 524_287
 ID_BOUND: Final = 4_194_303
+
+TOO_MANY_TOKENS: Final = f"the source has more tokens than the limit of {TOKENS:,}"

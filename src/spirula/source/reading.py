@@ -9,7 +9,8 @@ from spirula.source.limits import SOURCE_BYTES
 
 BINARY: Final[int] = getattr(os, "O_BINARY", 0)
 WITHOUT_WAITING: Final[int] = getattr(os, "O_NONBLOCK", 0)
-_CHUNK_BYTES: Final = 1 << 16
+_CHUNK_BYTES: Final = 120_000
+"""Below the size from which `malloc` asks the system for each block."""
 
 
 def read_source(path: str, flags: int = 0) -> bytes:

@@ -11,6 +11,7 @@ from mypy_extensions import i64
 from spirula.source import limits
 from spirula.source.diagnostics import ERROR, NOTE, WARNING, Diagnostic
 from spirula.source.files import NOWHERE, Location, SourceMap
+from spirula.source.spelling import suggestion
 
 _MACROS_TRACED: Final = 6
 _SUGGESTIONS: Final = 20
@@ -68,11 +69,7 @@ class Report:
         """Either "; did you mean 'x'?" or nothing."""
         if self.error_count >= _SUGGESTIONS or len(name) > 200:
             return ""
-        from difflib import get_close_matches
-
-        by_case = {other.lower(): other for other in sorted(known) if other != name}
-        matches = get_close_matches(name.lower(), by_case, 1, 0.75)
-        return f"; did you mean '{by_case[matches[0]]}'?" if matches else ""
+        return suggestion(name, known)
 
     def _give_up(self, at: i64, text: str) -> NoReturn:
         self.error_count += 1

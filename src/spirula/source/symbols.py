@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterable
 from typing import Final, final
 
 from librt.strings import read_i64_le
 from librt.vecs import vec
-from mypy_extensions import i32, i64
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.source.files import END_OF_TEXT
 
 _FIRST_SLOTS: Final = vec[i32]([0] * 256)
+_SEVEN_BYTES: Final[i64] = 0x01_0101_0101_0101
+"""Eight would overflow, and so differ between compiled and interpreted."""
 
 
+@mypyc_attr(acyclic=True)
 class Meaning:
     """What a name stands for in some scope. Each language has its own kinds."""
 
@@ -22,11 +27,13 @@ class Meaning:
         self.shadowed: Meaning | None = None
 
 
+@mypyc_attr(acyclic=True)
 class Expansion:
     """The base of the preprocessor's macros."""
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Symbol:
     """One spelling, within one compilation."""
 
@@ -37,6 +44,10 @@ class Symbol:
         self.index = index
         self.kind = kind
         """The kind of token that it makes: a keyword's own, or the table's plain kind."""
+        self.is_known = False
+        """It is in the language's vocabulary, without which it is in no table of types."""
+        self.mark: i64 = 0
+        """Free for a checker to note that it has met the name, as among a struct's members."""
         self.macro: Expansion | None = None
         self.meaning: Meaning | None = None
 
@@ -46,42 +57,67 @@ class Symbol:
 
 @final
 class SymbolTable:
-    """An open-addressed hash table over slices of the source."""
+    """An open-addressed hash table over slices of the source.
 
-    def __init__(self, keywords: dict[str, int], plain_kind: i64) -> None:
+    A language's `vocabulary` is such a table too, which is filled once and then only read. A
+    symbol that is found there starts as a copy, whose name is decoded and hashed already.
+    """
+
+    def __init__(self, vocabulary: SymbolTable | None, plain_kind: i64) -> None:
         self.symbols: list[Symbol] = []
-        self._keywords = keywords
+        self._vocabulary = vocabulary
         self._plain_kind = plain_kind
         self._slots = _FIRST_SLOTS[:]
         self._mask: i64 = len(_FIRST_SLOTS) - 1
 
+    def fresh(self) -> SymbolTable:
+        """An empty table with this one as its vocabulary."""
+        return SymbolTable(self, self._plain_kind)
+
     def intern(self, data: bytes, start: i64, end: i64) -> Symbol:
         """The symbol spelt `data[start:end]`. `data` must close with `END_OF_TEXT`."""
         key = _key(data, start, end)
-        slot = _spread(key) & self._mask
-        while True:
-            entry = i64(self._slots[slot])
-            if entry == 0:
-                return self._add(data[start:end], key, slot)
-            symbol = self.symbols[entry - 1]
-            if symbol.key == key and (key >= 0 or _spells(symbol.spelling, data, start, end)):
-                return symbol
-            slot = (slot + 1) & self._mask
+        slot = self._slot_of(key, data, start, end)
+        entry = i64(self._slots[slot])
+        return self.symbols[entry - 1] if entry != 0 else self._add(key, data, start, end, slot)
 
     def named(self, name: str) -> Symbol:
         data = name.encode()
         return self.intern(data + END_OF_TEXT, 0, len(data))
 
-    def _add(self, spelling: bytes, key: i64, slot: i64) -> Symbol:
-        name = spelling.decode()
+    def forget(self) -> None:
+        """End the compilation. The collector cannot see the cycles that pass through symbols."""
+        for symbol in self.symbols:
+            symbol.macro = None
+            symbol.meaning = None
+
+    def _slot_of(self, key: i64, data: bytes, start: i64, end: i64) -> i64:
+        """Where the spelling is, or would go."""
+        slot = _spread(key) & self._mask
+        while True:
+            entry = i64(self._slots[slot])
+            if entry == 0 or (
+                self.symbols[entry - 1].key == key
+                and (key >= 0 or _spells(self.symbols[entry - 1].spelling, data, start, end))
+            ):
+                return slot
+            slot = (slot + 1) & self._mask
+
+    def _add(self, key: i64, data: bytes, start: i64, end: i64, slot: i64) -> Symbol:
         count: i64 = len(self.symbols)
-        symbol = Symbol(name, spelling, key, count, self._plain_kind)
-        kind = self._keywords.get(name)
-        if kind is not None:
-            symbol.kind = kind
+        words = self._vocabulary
+        entry = 0 if words is None else i64(words._slots[words._slot_of(key, data, start, end)])
+        if words is None or entry == 0:
+            spelling = data[start:end]
+            symbol = Symbol(spelling.decode(), spelling, key, count, self._plain_kind)
+        else:
+            word = words.symbols[entry - 1]
+            symbol = Symbol(word.name, word.spelling, key, count, word.kind)
+            symbol.is_known = True
+            symbol.meaning = word.meaning
         self.symbols.append(symbol)
         self._slots[slot] = i32(count + 1)
-        if count * 2 > self._mask:
+        if count * (2 if words is not None else 8) > self._mask:
             self._grow()
         return symbol
 
@@ -95,6 +131,51 @@ class SymbolTable:
             slots[slot] = i32(symbol.index + 1)
         self._slots = slots
         self._mask = mask
+
+
+def vocabulary(
+    keywords: dict[str, int], plain_kind: i64, others: Iterable[str] = ()
+) -> SymbolTable:
+    """A language's keywords, with their kinds of token, and the other names that it knows."""
+    words = SymbolTable(None, plain_kind)
+    for name in [*keywords, *others]:
+        word = words.named(name)
+        word.name = sys.intern(name)
+        word.kind = keywords.get(name, plain_kind)
+    return words
+
+
+def decimal(digits: bytes, start: i64, end: i64) -> i64:
+    """What up to 18 decimal digits spell, or -1. It is several times quicker than `int`."""
+    if not 0 < end - start <= 18:
+        return -1
+    number: i64 = 0
+    for index in range(start, end):
+        digit = i64(digits[index]) - ord("0")
+        if not 0 <= digit <= 9:
+            return -1
+        number = number * 10 + digit
+    return number
+
+
+def end_of_word(data: bytes, index: i64) -> i64:
+    """Step over ASCII letters, digits and underscores, seven at a time.
+
+    Adding `0x80 - n` to a byte below `0x80` sets its top bit if it is at least `n`.
+    """
+    ones = _SEVEN_BYTES
+    while True:
+        word = read_i64_le(data, index)
+        low = word & 0x7F * ones
+        folded = low | 0x20 * ones
+        letters = folded + (0x80 - ord("a")) * ones & ~(folded + (0x7F - ord("z")) * ones)
+        digits = low + (0x80 - ord("0")) * ones & ~(low + (0x7F - ord("9")) * ones)
+        no_underscores = (low ^ ord("_") * ones) + 0x7F * ones
+        stops = (~(letters | digits) & no_underscores | word) & 0x80 * ones
+        if stops != 0:
+            # One bit for each byte before the first stop; the remainder adds them up.
+            return index + (((stops & -stops) >> 7) - 1 & ones) % 255
+        index += 7
 
 
 def _key(data: bytes, start: i64, end: i64) -> i64:

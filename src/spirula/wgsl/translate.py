@@ -2,31 +2,45 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from spirula.ir.module import Module
 from spirula.options.record import Options
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
+from spirula.source.symbols import SymbolTable, vocabulary
+from spirula.wgsl.builtins import table
 from spirula.wgsl.check.module import check_module
 from spirula.wgsl.extensions import enabled_by
+from spirula.wgsl.predeclared import PREDECLARED
 from spirula.wgsl.syntax import tokens, tree
+from spirula.wgsl.syntax.attribute_parser import ATTRIBUTES
 from spirula.wgsl.syntax.parser import parse
 
+_VOCABULARY: Final = vocabulary(
+    tokens.KEYWORDS, tokens.NAME, [*PREDECLARED, *table.names(), *ATTRIBUTES]
+)
 
-def translate(file: SourceFile, options: Options, report: Report) -> Module:
-    unit = parse(file, report)
+
+def new_symbols() -> SymbolTable:
+    return _VOCABULARY.fresh()
+
+
+def translate(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> Module:
+    unit = parse(file, symbols, report)
     enabled = enabled_by(unit.directives, report)
     return Module() if report.error_count else check_module(unit, enabled, options, report)
 
 
-def preprocessed(file: SourceFile, options: Options, report: Report) -> str:
+def preprocessed(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
     """WGSL has no preprocessor."""
     return file.data[: file.size].decode()
 
 
-def syntax_outline(file: SourceFile, options: Options, report: Report) -> str:
+def syntax_outline(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
     from spirula.source.outline import outline
 
-    unit = parse(file, report)
+    unit = parse(file, symbols, report)
     nodes: list[tree.Statement] = [*unit.declarations, *unit.assertions]
     nodes.sort(key=lambda node: node.at)
     return outline([*unit.directives, *unit.filters, *nodes], report.sources, _describe)

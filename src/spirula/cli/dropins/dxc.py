@@ -11,22 +11,12 @@ from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
 from spirula.cli.dropins.flags import Job, appends, choose, option, selects, sets, setting
 from spirula.cli.steps import whole_number
+from spirula.cli.translating import translate
 from spirula.options import stages
 from spirula.options.targets import TARGET_ENVS
 from spirula.source.diagnostics import CompileError, Diagnostic
 from spirula.source.files import normalize
 
-_PROFILES = {
-    "vs": stages.VERTEX,
-    "hs": stages.TESS_CONTROL,
-    "ds": stages.TESS_EVALUATION,
-    "gs": stages.GEOMETRY,
-    "ps": stages.FRAGMENT,
-    "cs": stages.COMPUTE,
-    "as": stages.TASK,
-    "ms": stages.MESH,
-    "lib": None,
-}
 _TARGETS = {name.replace("spv", "spirv"): {"target_env": name} for name in TARGET_ENVS}
 # Each category of `-fspv-debug`: the level that it needs, and whether it embeds the source.
 _DEBUG_CATEGORIES = {
@@ -45,7 +35,7 @@ _OLDEST_MODEL = 60
 
 def _profile(job: Job, profile: str) -> None:
     kind, _, version = profile.partition("_")
-    job.options["stage"] = choose(_PROFILES, kind)
+    job.options["stage"] = choose(stages.STAGE_OF_PROFILE, kind) or None
     model = whole_number(version.replace("_", "").replace("x", "9"))
     job.options["shader_model"] = max(model, _OLDEST_MODEL)
 
@@ -147,7 +137,7 @@ FLAGS = _FlagTable(
         # Spirula's modules never need these two repairs.
         "-fspv-reduce-load-size | -fspv-fix-func-call-arguments": flags.ignored,
         # These concern DXIL, its container, or the look of messages.
-        "-pack-optimized | -pack-prefix-stable | -Ges | -Gfa | -Gfp | -Vd": flags.ignored,
+        "-pack-prefix-stable | -Ges | -Gfa | -Gfp | -Vd": flags.ignored,
         "-all-resources-bound | -all_resources_bound | -res-may-alias | -Zss | -Zsb": flags.ignored,
         "-Qembed_debug | -Qstrip_reflect | -Qstrip_priv | -Qstrip_rootsignature": flags.ignored,
         "-nologo | -W<NAME> | -Cc | -Ni | -No | -Lx | -Qunused-arguments": flags.ignored,
@@ -196,7 +186,7 @@ def _preprocess(job: Job) -> list[Diagnostic]:
     if destination is None and len(job.inputs) == 2:  # FXC's form: `-P OUT FILE`.
         destination = job.inputs.pop(0)
     path = job.only_input()
-    output = steps.translate(path, job.options, "preprocessed")
+    output = translate(path, job.options, "preprocessed")
     steps.deliver(destination or os.path.splitext(path)[0] + ".i", output.text)
     return output.warnings
 
@@ -211,7 +201,7 @@ def _compile(job: Job) -> list[Diagnostic]:
     options["entry_point"] = None if is_library else options.get("entry_point", "main")
     if "strip" in settings:
         options.update(debug="none", debug_source=False)
-    output = steps.translate(path, options)
+    output = translate(path, options)
     _deliver(job, path, output)
     return output.warnings
 

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias, TypeVar
 from spirula.cli import console
 from spirula.cli.console import UsageError
 from spirula.cli.steps import split_define
-from spirula.options.values import suggestion
+from spirula.source.spelling import suggestion
 
 Action: TypeAlias = Callable[..., object]
 

@@ -8,6 +8,7 @@ from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
 from spirula.cli.dropins.flags import Action, Job, appends, choose, option, sets, setting
 from spirula.cli.dropins.khronos import STAGE_NAMES, options_of_input, resource_set_binding, shifts
+from spirula.cli.translating import translate
 from spirula.options.stages import EXTENSION_OF_STAGE, GLSL, HLSL, language_of_path
 from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
 
@@ -148,16 +149,16 @@ def _output_path(job: Job, options: dict[str, Any]) -> str:
 def _process(job: Job, path: str, options: dict[str, Any], rules: list[str]) -> None:
     settings = job.settings
     if "preprocess" in settings:
-        console.show(steps.translate(path, options, "preprocessed").text)
+        console.show(translate(path, options, "preprocessed").text)
         return
     if "quiet" not in settings:
         console.mention("stdin" if path == steps.STANDARD_STREAM else path)
     if "tree" in settings:
-        console.show(steps.translate(path, options | {"warnings": "ignore"}, "ast").text)
+        console.show(translate(path, options | {"warnings": "ignore"}, "ast").text)
     if "binary" not in settings:
-        steps.translate(path, options, "none")
+        translate(path, options, "none")
         return
-    output = steps.translate(path, options)
+    output = translate(path, options)
     destination = _output_path(job, options)
     steps.deliver(destination, _spell(output.spirv, settings))
     if "assembly" in settings:

@@ -8,6 +8,7 @@ from spirula.cli.console import UsageError
 from spirula.cli.dropins import flags
 from spirula.cli.dropins.flags import Job, appends, choose, option, selects, sets, setting
 from spirula.cli.dropins.khronos import STAGE_NAMES, options_of_input, resource_set_binding, shifts
+from spirula.cli.translating import translate
 from spirula.options.stages import GLSL, HLSL, STAGE_OF_EXTENSION, language_of_path
 from spirula.options.targets import SPIRV_VERSIONS, TARGET_ENVS
 
@@ -114,14 +115,14 @@ def _process(job: _Job, path: str) -> None:
     options = options_of_input(job, path, **_positional_options(job, path))
     printed = settings.get("output", steps.STANDARD_STREAM)
     if "only_dependencies" in settings:
-        output = steps.translate(path, options | {"warnings": "ignore"}, "preprocessed")
+        output = translate(path, options | {"warnings": "ignore"}, "preprocessed")
         rule = _rule(job, _file_name(path, ".spv"), output.dependencies)
         steps.deliver(settings.get("depfile", printed), rule)
         return
     if "preprocess" in settings:
-        steps.deliver(printed, steps.translate(path, options, "preprocessed").text)
+        steps.deliver(printed, translate(path, options, "preprocessed").text)
         return
-    output = steps.translate(path, options)
+    output = translate(path, options)
     spelled: str | bytes
     if "assembly" in settings:
         spelled, name = formats.assembly(output.spirv), _file_name(path, ".spvasm")

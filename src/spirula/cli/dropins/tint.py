@@ -5,6 +5,7 @@ import os
 from spirula.cli import console, formats, steps
 from spirula.cli.dropins import flags
 from spirula.cli.dropins.flags import Action, Job, choose, option, selects, sets, setting
+from spirula.cli.translating import translate
 from spirula.options.stages import WGSL
 
 _FORMATS = dict.fromkeys(["spirv", "spvasm", "none"])
@@ -30,8 +31,10 @@ def _overrides(job: Job, text: str) -> None:
 
 
 def _disables(name: str) -> Action:
-    def read(job: Job, value: str = "true") -> None:
-        job.options[name] = not choose(_BOOLEANS, value)
+    def read(job: Job, value: str = "") -> None:
+        follows = not value and job.pending and job.pending[0] in _BOOLEANS
+        word = job.pending.popleft() if follows else value or "true"
+        job.options[name] = not choose(_BOOLEANS, word)
 
     return read
 
@@ -72,10 +75,10 @@ def run(arguments: list[str]) -> int:
     wanted = settings.get("format") or _FORMAT_OF_EXTENSION.get(extension, "spvasm")
     choose(_FORMATS, wanted)
     if "ir" in settings:
-        console.show(steps.translate(path, job.options, "ir").text)
+        console.show(translate(path, job.options, "ir").text)
     elif wanted == "none" or "parse_only" in settings:
-        steps.translate(path, job.options, "none")
+        translate(path, job.options, "none")
     else:
-        spirv = steps.translate(path, job.options).spirv
+        spirv = translate(path, job.options).spirv
         steps.deliver(destination, spirv if wanted == "spirv" else formats.assembly(spirv))
     return 0

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spirula.front import places
 from spirula.front.places import MemoryPlace, at_pointer
-from spirula.front.scopes import ValueMeaning
+from spirula.front.scopes import ValueMeaning, predeclare
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, varyings
 from spirula.glsl.extensions import NO_VERSION, Needs, stage_mask
@@ -130,8 +130,8 @@ def install(cx: GlslContext, row: BlockRow, block: Struct, type_: Type, at: i64)
         if arrays.is_unsized(member.type) and isinstance(part, MemoryPlace):
             arrays.await_size(cx, part, at)
         if not is_named:
-            cx.scopes.predeclare(cx.symbols.named(member.name), ValueMeaning(at, part))
+            predeclare(cx.symbols.named(member.name), ValueMeaning(at, part))
     if is_named:
         varyings.size_by_stage(cx, place, varyings.size_source(cx, storage, row.qualifiers), at)
-        cx.scopes.predeclare(cx.symbols.named(row.instance), ValueMeaning(at, place))
+        predeclare(cx.symbols.named(row.instance), ValueMeaning(at, place))
     return place

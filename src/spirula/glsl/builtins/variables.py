@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spirula.front.interfaces import make_builtin, stage_variable
 from spirula.front.places import MemoryPlace, Place, at_pointer
-from spirula.front.scopes import ValueMeaning
+from spirula.front.scopes import ValueMeaning, predeclare
 from spirula.glsl.builtins import blocks, constants
 from spirula.glsl.builtins.constants import CONSTANTS
 from spirula.glsl.builtins.types import TYPES
@@ -92,7 +92,7 @@ def find(cx: GlslContext, symbol: Symbol, at: i64) -> Value | None:
         value = cx.fail(at, f"'{name}' is not available in the {cx.stage} stage")
     else:
         return None
-    cx.scopes.predeclare(symbol, ValueMeaning(at, value))
+    predeclare(symbol, ValueMeaning(at, value))
     return value
 
 

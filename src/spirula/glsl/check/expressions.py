@@ -14,7 +14,7 @@ from spirula.glsl.context import GlslContext
 from spirula.ir import ops
 from spirula.ir.folding import constant
 from spirula.ir.scalars import round_float
-from spirula.ir.types import F32, HAS_OPAQUE, I32
+from spirula.ir.types import F32, HAS_OPAQUE
 from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Value
 
 _TYPE_OF_SUFFIX: Final = {
@@ -49,7 +49,7 @@ def expression(cx: GlslContext, node: tree.Expression) -> Value:
         return _suffixed(cx, node.value, node.suffix, node.at)
     if isinstance(node, tree.IntegerLiteral):
         if node.suffix == "" and node.value <= 0x7FFF_FFFF:
-            return Constant(I32, node.value)
+            return cx.build.index(node.value)
         return _suffixed(cx, node.value, node.suffix, node.at)
     if isinstance(node, tree.Index):
         return access.index(cx, node)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from spirula.front.scopes import TypeMeaning, ValueMeaning
+from spirula.front.scopes import TypeMeaning, ValueMeaning, predeclare
 from spirula.glsl.builtins import variables
 from spirula.glsl.builtins.functions import FUNCTIONS
 from spirula.glsl.builtins.textures import TEXTURE_FUNCTIONS
 from spirula.glsl.builtins.types import TYPES
 from spirula.glsl.context import Functions, GlslContext
+from spirula.glsl.keywords import is_reserved
 from spirula.ir.types import POISON, Type
 from spirula.ir.values import POISONED, Value
 from spirula.source.symbols import Meaning, Symbol
@@ -18,7 +19,7 @@ from spirula.source.symbols import Meaning, Symbol
 def meaning_of(cx: GlslContext, symbol: Symbol, at: i64) -> Meaning | None:
     """A variable's or a type's. A builtin function has none."""
     meaning = symbol.meaning
-    if meaning is not None:
+    if meaning is not None or not symbol.is_known:
         return meaning
     known = TYPES.get(symbol.name)
     if known is None:
@@ -28,7 +29,7 @@ def meaning_of(cx: GlslContext, symbol: Symbol, at: i64) -> Meaning | None:
         cx.require(gate, at, f"'{symbol.name}'")
         return TypeMeaning(at, POISON)
     meaning = TypeMeaning(0, type_)
-    cx.scopes.predeclare(symbol, meaning)
+    predeclare(symbol, meaning)
     return meaning
 
 
@@ -99,10 +100,10 @@ def declare(cx: GlslContext, symbol: Symbol, meaning: Meaning) -> None:
 
 def may_declare(cx: GlslContext, symbol: Symbol, at: i64) -> bool:
     name = symbol.name
-    if name.startswith("gl_"):
+    if is_reserved(symbol):
         cx.report.error(at, f"'{name}' is reserved: only GLSL's own names start with 'gl_'")
         return False
-    known = TYPES.get(name)
+    known = TYPES.get(name) if symbol.is_known else None
     if known is not None and (known[1] is None or cx.is_open(known[1])):
         cx.report.error(at, f"'{name}' is a type, and cannot name anything else")
         return False

@@ -34,8 +34,14 @@ _WHY_READ_ONLY: Final = {
 
 def read(cx: GlslContext, value: Value, at: i64, is_update: bool = False) -> Value:
     """The value in a place. Any other value stays as it is."""
+    if isinstance(value, MemoryPlace):
+        return _read_place(cx, value, at, is_update)
     if is_plain(value) or not isinstance(value, Place):
         return value
+    return _read_place(cx, value, at, is_update)
+
+
+def _read_place(cx: GlslContext, value: Place, at: i64, is_update: bool) -> Value:
     traits = value.type.traits
     if value.qualifiers & WRITE_ONLY and not traits & HAS_OPAQUE:
         if storage_of(value.root) == codes.STORAGE_OUTPUT:
@@ -133,7 +139,7 @@ def _is_another_vertex(cx: GlslContext, target: Place) -> bool:
     if index is None:
         return False
     own = cx.builtins.get((codes.BUILTIN_INVOCATION_ID, codes.STORAGE_INPUT))
-    return not (isinstance(index, Instruction) and index.op is ops.LOAD and index.args[0] is own)
+    return not (isinstance(index, Instruction) and index.op is ops.LOAD and index.first is own)
 
 
 def describe(place: Place) -> str:

@@ -72,7 +72,7 @@ def offset(cx: GlslContext, op: Op, reference: Value, count: Value, at: i64) -> 
 
 def address_of(cx: GlslContext, reference: Value) -> Value:
     if isinstance(reference, Instruction) and reference.op is ops.FROM_ADDRESS:
-        return reference.args[0]
+        return reference.first
     return cx.build.emit(ops.TO_ADDRESS, U64, [reference])
 
 
@@ -100,5 +100,5 @@ def convert(cx: GlslContext, value: Value, type_: Type, at: i64) -> Value | None
     elif other.kind != REFERENCE:
         return None
     elif isinstance(value, Instruction) and value.op is ops.FROM_ADDRESS:
-        return cx.build.emit(ops.FROM_ADDRESS, type_, [value.args[0]])
+        return cx.build.emit(ops.FROM_ADDRESS, type_, [value.first])
     return cx.build.bitcast(value, type_)

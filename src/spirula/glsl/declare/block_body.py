@@ -13,10 +13,10 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, qualifiers
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.declare.types import Members
+from spirula.glsl.keywords import is_reserved
 from spirula.ir.annotations import PRECISE
 from spirula.ir.types import ARRAY, HAS_OPAQUE, HAS_RUNTIME_ARRAY, NOTHING, Type
 from spirula.ir.values import Value
-from spirula.source.symbols import Symbol
 
 
 @final
@@ -27,17 +27,18 @@ class BlockBody:
         self.qualifiers: list[Qualifiers] = []
         """Each member's own."""
         members = Members(cx)
+        is_builtin = is_reserved(node.name)
         for group in node.members:
             own = qualifiers.gather(cx, group.qualifiers)
             if own.is_const or (own.storage and own.storage != gathered.storage):
                 qualifiers.forbid_storage(cx, own, group.at, "a member of this block")
-            for member in members.add(group, own, node.name.name.startswith("gl_")):
+            for position in range(members.add(group, own, is_builtin), len(members.all)):
+                member = members.all[position]
                 self.qualifiers.append(own)
                 if member.type.traits & HAS_OPAQUE:
                     member.type = cx.fail(member.at, "a block cannot hold an opaque type").type
         if gathered.precision:
             cx.report.error(node.at, "a block cannot have a precision")
-        self.symbols: list[Symbol] = list(members.symbols)
         self.struct = members.struct(node.name.name, node.at)
         self.struct.is_block = True
         self.type: Type = self.struct

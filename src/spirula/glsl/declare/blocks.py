@@ -23,6 +23,7 @@ from spirula.glsl.declare import (
 from spirula.glsl.declare.block_body import BlockBody
 from spirula.glsl.declare.qualifiers import OF_VARYINGS, Qualifiers
 from spirula.glsl.extensions import Needs
+from spirula.glsl.keywords import is_reserved
 from spirula.ir import annotations as bits
 from spirula.ir import codes
 from spirula.ir.annotations import UNSET
@@ -43,7 +44,7 @@ def declare_block(cx: GlslContext, node: tree.InterfaceBlock) -> None:
     if cx.scopes.depth != 0:
         cx.report.error(node.at, "a block can be declared only outside functions")
         return
-    if node.name.name.startswith("gl_"):
+    if is_reserved(node.name):
         redeclarations.block(cx, gathered, node)
         return
     if gathered.layout_kinds & layouts.REFERENCE and storage == "buffer":
@@ -87,7 +88,8 @@ def _name_contents(
     if node.instance is not None:
         names.declare(cx, node.instance.name, ValueMeaning(node.instance.at, place or POISONED))
         return
-    for position, symbol in enumerate(body.symbols):
+    for position in range(body.struct.count):
+        symbol = cx.symbols.named(body.struct.members[position].name)
         value: Value = POISONED if place is None else body.member_place(place, position)
         names.declare(cx, symbol, ValueMeaning(body.struct.members[position].at, value))
 

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from spirula.front.parameters import Passed
 from spirula.front.places import MemoryPlace, Place
-from spirula.front.scopes import ValueMeaning
+from spirula.front.scopes import ValueMeaning, predeclare
 from spirula.glsl import tree
 from spirula.glsl.builtins import blocks, variables
 from spirula.glsl.builtins.constants import CONSTANTS
@@ -19,6 +19,7 @@ from spirula.glsl.declare import arrays, feedback, layouts, qualifiers, varyings
 from spirula.glsl.declare.block_body import BlockBody
 from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.declare.specialization import specialize
+from spirula.glsl.keywords import is_reserved
 from spirula.ir import annotations as bits
 from spirula.ir import codes
 from spirula.ir.builder import storage_of
@@ -38,7 +39,7 @@ def variable(cx: GlslContext, gathered: Qualifiers, type_: Type, node: tree.Decl
     """Redeclare a builtin variable, and say whether the name is one."""
     name = node.name.name
     at = node.at
-    if not name.startswith("gl_") or not variables.is_variable(cx, name):
+    if not is_reserved(node.name) or not variables.is_variable(cx, name):
         return False
     is_repeated = name in cx.redeclared
     if name in _LAYOUTS_OF_BUILTIN and node.name.meaning is not None and not is_repeated:
@@ -123,7 +124,7 @@ def requalify(cx: GlslContext, gathered: Qualifiers, node: tree.Declarator) -> N
         value = names.value_named(cx, node.name, node.at)
         if value.type is not POISON:
             value = specialize(cx, gathered.number("constant_id"), value, node)
-            cx.scopes.predeclare(node.name, ValueMeaning(node.at, value))
+            predeclare(node.name, ValueMeaning(node.at, value))
         return
     qualifiers.allow(cx, gathered, bits.INVARIANT | bits.PRECISE, 0, "a variable that exists")
     qualifiers.forbid_storage(cx, gathered, node.at, "a variable that exists")

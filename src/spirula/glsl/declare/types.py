@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.front.scopes import TypeMeaning
+from spirula.front.scopes import TypeMeaning, predeclare
 from spirula.glsl import tree
 from spirula.glsl.builtins.types import TYPES
 from spirula.glsl.check import names
@@ -74,7 +74,8 @@ def _structure(cx: GlslContext, node: tree.Structure) -> Type:
         gathered = qualifiers.gather(cx, group.qualifiers)
         qualifiers.allow(cx, gathered, PRECISE, 0, "a struct's member")
         qualifiers.forbid_storage(cx, gathered, group.at, "a struct's member")
-        for member in members.add(group, gathered):
+        for position in range(members.add(group, gathered), len(members.all)):
+            member = members.all[position]
             if is_unsized(member.type):
                 member.type = cx.fail(member.at, f"the array '{member.name}' needs a size").type
     struct = members.struct("" if node.name is None else node.name.name, node.at)
@@ -90,36 +91,38 @@ class Members:
     def __init__(self, cx: GlslContext) -> None:
         self._cx = cx
         self.all: list[Member] = []
-        self.symbols: dict[Symbol, Member] = {}
+        self._mark = cx.struct_count = cx.struct_count + 1
 
-    def add(
-        self, group: tree.Variables, gathered: Qualifiers, builtin: bool = False
-    ) -> list[Member]:
+    def add(self, group: tree.Variables, gathered: Qualifiers, builtin: bool = False) -> i64:
+        """Gives the position of the first that it adds."""
         cx = self._cx
+        first: i64 = len(self.all)
         if group.specifier.structure is not None:
             cx.report.error(
                 group.specifier.at, "a struct cannot be defined inside a struct or block"
             )
         base = specified(cx, group.specifier)
         flags = value_flags(cx, gathered, base, group.specifier.at)
-        added: list[Member] = []
         for declarator in group.declarators:
             symbol = declarator.name
             member = Member(symbol.name, declared(cx, base, declarator), declarator.at)
-            earlier = self.symbols.setdefault(symbol, member)
-            if earlier is not member:
-                error = cx.report.error(member.at, f"there is already a member '{member.name}'")
-                error.note(earlier.at, "the earlier one is here")
+            if symbol.mark == self._mark:
+                self._refuse_twin(member)
                 continue
+            symbol.mark = self._mark
             if not builtin:
                 names.may_declare(cx, symbol, member.at)
             if has_unsized_element(member.type):
                 member.type = cx.fail(member.at, "only an array's first size may be left out").type
             if flags:
                 member.annotate().qualifiers |= flags
-            added.append(member)
-        self.all += added
-        return added
+            self.all.append(member)
+        return first
+
+    def _refuse_twin(self, member: Member) -> None:
+        earlier = next(other for other in self.all if other.name == member.name)
+        error = self._cx.report.error(member.at, f"there is already a member '{member.name}'")
+        error.note(earlier.at, "the earlier one is here")
 
     def struct(self, name: str, at: i64) -> Struct:
         struct = Struct(name, self.all, at)
@@ -159,7 +162,7 @@ def _precision_of(cx: GlslContext, written: str, type_: Type, at: i64) -> str:
     if subject is I32 or subject in _LOW_BY_DEFAULT:
         return "mediump"
     cx.report.error(at, f"'{cx.spell(subject)}' has no default precision here: give it one")
-    cx.scopes.predeclare(_precision_symbol(cx, subject), _Precision(at, "highp"))
+    predeclare(_precision_symbol(cx, subject), _Precision(at, "highp"))
     return "highp"
 
 

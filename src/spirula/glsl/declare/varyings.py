@@ -186,27 +186,28 @@ def set_place(
 
 def assign_locations(cx: GlslContext) -> None:
     """Check the locations that are given, and then choose the others, in order."""
-    sides = {codes.STORAGE_INPUT: Locations(), codes.STORAGE_OUTPUT: Locations()}
+    inputs, outputs = Locations(), Locations()
     unplaced: list[tuple[Global, Type]] = []
     for declared, is_arrayed in cx.varyings:
         type_ = declared.type.element.element if is_arrayed else declared.type.element
         block = without_arrays(type_)
+        side = inputs if declared.storage == codes.STORAGE_INPUT else outputs
         if (
             isinstance(block, Struct)
             and block.is_block
             and block.members[0].annotate().location != UNSET
         ):
             for member in block.members:
-                _claim(cx, sides[declared.storage], member.type, member.annotate(), member.at)
+                _claim(cx, side, member.type, member.annotate(), member.at)
         elif declared.annotations.location != UNSET:
-            _claim(cx, sides[declared.storage], type_, declared.annotations, declared.at)
+            _claim(cx, side, type_, declared.annotations, declared.at)
         else:
             unplaced.append((declared, type_))
     for declared, type_ in unplaced:
         if not cx.options.auto_locations:
             advice = "add 'layout(location = N)', or ask for automatic locations"
             cx.report.error(declared.at, f"this variable has no location: {advice}")
-        side = sides[declared.storage]
+        side = inputs if declared.storage == codes.STORAGE_INPUT else outputs
         declared.annotations.location = side.first_free(location_count(type_))
         _claim(cx, side, type_, declared.annotations, declared.at)
 

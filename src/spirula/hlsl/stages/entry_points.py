@@ -124,10 +124,8 @@ def _may_run(function: Function, block: Block) -> bool:
         if outer is block:
             return True
         for instruction in outer:
-            if isinstance(instruction, If) and isinstance(instruction.args[0], Constant):
-                live.append(
-                    instruction.then if instruction.args[0].number else instruction.otherwise
-                )
+            if isinstance(instruction, If) and isinstance(instruction.first, Constant):
+                live.append(instruction.then if instruction.first.number else instruction.otherwise)
             else:
                 live += children(instruction)
     return False

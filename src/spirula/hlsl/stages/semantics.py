@@ -29,7 +29,7 @@ MS_IN: Final = "MSIn"
 MS_OUT: Final = "MSOut"
 MS_P_OUT: Final = "MSPOut"
 
-WITHOUT_LOCATIONS: Final = [HS_IN, GS_IN, CS_IN, MS_IN]
+WITHOUT_LOCATIONS: Final = {HS_IN, GS_IN, CS_IN, MS_IN}
 """The points that have only builtins."""
 
 _BETWEEN: Final = [HS_CP_IN, HS_CP_OUT, DS_CP_IN, GS_V_IN]
@@ -49,7 +49,7 @@ class SystemValue:
     ) -> None:
         self.builtin = builtin
         self.type = type_
-        self.points = points
+        self.points = set(points)
         self.plain_points = plain_points or []
 
 

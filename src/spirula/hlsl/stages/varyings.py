@@ -19,6 +19,7 @@ from spirula.ir import types as ir
 from spirula.ir.annotations import UNSET
 from spirula.ir.types import Type
 from spirula.ir.values import Global
+from spirula.source.symbols import decimal
 
 _INHERITED: Final = modifiers.INTERPOLATION | modifiers.PRECISE
 
@@ -232,4 +233,7 @@ class Flattener:
 
 def _split(semantic: str) -> tuple[str, int]:
     stem = semantic.rstrip("0123456789")
-    return stem, int(semantic[len(stem) :][:9] or "0")
+    if len(stem) == len(semantic):
+        return stem, 0
+    digits = semantic[len(stem) :].encode()
+    return stem, decimal(digits, 0, min(len(digits), 9))

@@ -33,7 +33,7 @@ GENERIC: Final = 3
 TYPE: Final = 4
 GENERIC_TYPE: Final = 5
 
-_ROLES: Final[dict[str, int]] = {
+ROLES: Final[dict[str, int]] = {
     **dict.fromkeys([*modifiers.CONTEXTUAL, "layout"], _MODIFIER),
     **dict.fromkeys(["RawBufferLoad", "RawBufferStore"], GENERIC),
     **dict.fromkeys([*kw.NUMERIC_NAMES, *kw.OTHER_TYPE_NAMES], TYPE),
@@ -50,7 +50,6 @@ class NameParser(StatementParser):
         self.is_glslang = rules.is_glslang
         self.blames_previous = not rules.is_glslang
         self.labels_may_nest = True
-        self.table = rules.symbols
         self.nameless = self.table.named("")
         self._roles = vec[i32]([0] * len(self.symbols))
         self._shadowed: list[int] = []
@@ -64,7 +63,7 @@ class NameParser(StatementParser):
     def role(self, symbol: Symbol) -> i64:
         role = i64(self._roles[symbol.index])
         if role == _NOT_SEEN:
-            role = _ROLES.get(symbol.name, PLAIN)
+            role = ROLES.get(symbol.name, PLAIN) if symbol.is_known else PLAIN
             self._roles[symbol.index] = i32(role)
         return role
 
@@ -279,7 +278,7 @@ class NameParser(StatementParser):
     def _is_reserved(self, type_name: str) -> bool:
         if not self.is_glslang:
             return type_name in kw.RESERVED_TYPE_NAMES
-        return type_name in _ROLES and re.fullmatch(kw.RESERVED_BY_GLSLANG, type_name) is not None
+        return type_name in ROLES and re.fullmatch(kw.RESERVED_BY_GLSLANG, type_name) is not None
 
     def read_type(self, type_name: TypeName) -> None:
         kind = self.kind
@@ -414,16 +413,3 @@ class NameParser(StatementParser):
                 path.arguments = self._template_arguments()
                 return tree.PathMember(at, base, path)
         return Member(at, base, name)
-
-    def number(self) -> Expression:
-        """The scanner takes `1.xxx` and `2.5.xx` for one number each."""
-        symbol = self.symbol()
-        if symbol.spelling[-1] < ord("a") or symbol.spelling[-1] == ord("f"):
-            return super().number()
-        digits, _, letters = symbol.name.rpartition(".")
-        if not digits or not letters or letters.strip("xr"):
-            return super().number()
-        literal = literals.number(self.at(), digits.encode())
-        if literal is None or not self.has_valid_suffix(literal):
-            return super().number()
-        return Member(self.advance(), literal, self.table.named(letters))

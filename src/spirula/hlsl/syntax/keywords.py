@@ -9,6 +9,7 @@ from spirula.cfamily.rules import Rules
 from spirula.hlsl.syntax import modifiers
 from spirula.options import stages
 from spirula.options.record import Options
+from spirula.source.symbols import SymbolTable
 
 CLASS: Final = 80
 ENUM: Final = 81
@@ -72,11 +73,11 @@ UNSUPPORTED_NAMES: Final = (
 """A pattern: what HLSL has and Spirula does not."""
 
 # What follows a scalar's name in that of each of its `shapes`.
-_SHAPES: Final = ["", *"1234", *[f"{rows}x{columns}" for rows in "1234" for columns in "1234"]]
+SHAPES: Final = ["", *"1234", *[f"{rows}x{columns}" for rows in "1234" for columns in "1234"]]
 NUMERIC_NAMES: Final = {
-    scalar + suffix: number * len(_SHAPES) + shape
+    scalar + suffix: number * len(SHAPES) + shape
     for number, scalar in enumerate(SCALAR_NAMES)
-    for shape, suffix in enumerate(_SHAPES)
+    for shape, suffix in enumerate(SHAPES)
 }
 """Each with its scalar's place in `SCALAR_NAMES` and its shape, as the two digits of a number."""
 
@@ -90,17 +91,6 @@ _STAGE_NUMBERS: Final = {
     "LIBRARY": ("", 6),
     "MESH": (stages.MESH, 13),
     "AMPLIFICATION": (stages.TASK, 14),
-}
-PROFILES: Final = {
-    "vs": stages.VERTEX,
-    "hs": stages.TESS_CONTROL,
-    "ds": stages.TESS_EVALUATION,
-    "gs": stages.GEOMETRY,
-    "ps": stages.FRAGMENT,
-    "cs": stages.COMPUTE,
-    "as": stages.TASK,
-    "ms": stages.MESH,
-    "lib": "",
 }
 _FIXED_MACROS: Final = {
     "__hlsl_dx_compiler": 1,
@@ -121,7 +111,7 @@ _RESERVED: Final = (
     "auto catch char const_cast explicit friend goto long mutable new reinterpret_cast short "
     "signed static_cast throw try union virtual"
 )
-_KEYWORDS: Final[dict[str, int]] = {
+KEYWORDS: Final[dict[str, int]] = {
     **tk.KEYWORDS,
     **dict.fromkeys(modifiers.KEYWORDS, tk.QUALIFIER),
     **dict.fromkeys([*_FIXED_MACROS, *_VARYING_MACROS.split()], tk.PREDEFINED),
@@ -149,8 +139,8 @@ def follows_glslang(options: Options) -> bool:
 
 @final
 class HlslRules(Rules):
-    def __init__(self, options: Options) -> None:
-        super().__init__(_KEYWORDS)
+    def __init__(self, symbols: SymbolTable, options: Options) -> None:
+        super().__init__(symbols)
         self._options = options
         self.is_glslang = follows_glslang(options)
         self.stage = options.stage or ""

@@ -23,8 +23,9 @@ from spirula.hlsl.syntax import keywords as kw
 from spirula.hlsl.syntax import tree
 from spirula.hlsl.syntax.expression_parser import GENERIC, GENERIC_TYPE, PLAIN, TYPE, NameParser
 from spirula.hlsl.syntax.tree import Declarator, Path, Suffixes, TypeName, Variables
+from spirula.options import stages
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol
+from spirula.source.symbols import Symbol, decimal
 
 _EFFECT_WORDS: Final = ["technique", "technique10", "technique11", "fxgroup"]
 _STATEMENT_WORDS: Final = ("_Static_assert", "static_assert", "_Pragma")
@@ -239,12 +240,13 @@ class Parser(NameParser):
         self.expect(tk.LEFT_PAREN)
         while True:
             at = self.at()
-            word = self.word().name.lower()
-            if word.startswith("space") and word[5:].isdecimal() and len(word) < 15:
-                register.space = int(word[5:])
+            symbol = self.word()
+            word, length = symbol.name.lower(), len(symbol.spelling)
+            if word.startswith("space") and word[5:].isdecimal() and length < 15:
+                register.space = decimal(symbol.spelling, 5, length)
             elif not register.letter and _is_register(word):
                 register.letter = word[0]
-                register.number = int(word[1:] or "0")
+                register.number = max(decimal(symbol.spelling, 1, length), 0)
                 if self.accept(tk.LEFT_BRACKET):
                     if self.kind != tk.SMALL_INTEGER:
                         self.expected("a number")
@@ -261,10 +263,16 @@ class Parser(NameParser):
         return register if earlier is None or self._fit(register) > self._fit(earlier) else earlier
 
     def _is_profile(self, word: str) -> bool:
-        return word.partition("_")[0] in kw.PROFILES or (self.is_glslang and word != "register")
+        return word.partition("_")[0] in stages.STAGE_OF_PROFILE or (
+            self.is_glslang and word != "register"
+        )
 
     def _fit(self, register: tree.Register) -> int:
-        return 2 if kw.PROFILES.get(register.profile) == self._stage else int(not register.profile)
+        return (
+            2
+            if stages.STAGE_OF_PROFILE.get(register.profile) == self._stage
+            else int(not register.profile)
+        )
 
     def _packed_offset(self) -> int:
         self.seek(self.index + 2)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Block, Expression, Node, Statement
 from spirula.source.symbols import Symbol
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Dimension(Node):
     """`[size]`, or `[]`."""
 
@@ -24,6 +25,7 @@ NO_DIMENSIONS: Final[list[Dimension]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Path(Expression):
     """`scope::symbol<arguments>`. Each argument is a `TypeName` or an expression."""
 
@@ -37,6 +39,7 @@ class Path(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class TypeName(Expression):
     """A type's `path`, or the `definition` of one, with the `modifiers` around it."""
 
@@ -51,6 +54,7 @@ class TypeName(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Cast(Expression):
     def __init__(self, at: i64, type_name: TypeName, operand: Expression) -> None:
         self.at = at
@@ -59,6 +63,7 @@ class Cast(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SizeOf(Expression):
     def __init__(self, at: i64, operand: Expression) -> None:
         self.at = at
@@ -66,6 +71,7 @@ class SizeOf(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class PathMember(Expression):
     """`base.Load<T>`, or `base.Parent::name`."""
 
@@ -76,6 +82,7 @@ class PathMember(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Register(Node):
     """`register(t3, space1)`. With only a space, `letter` is empty."""
 
@@ -88,6 +95,7 @@ class Register(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Suffixes(Node):
     """All that may follow a declared name after a colon."""
 
@@ -107,6 +115,7 @@ NO_SUFFIXES: Final = Suffixes(0)
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Declarator(Node):
     """The name has a `path` in `int S::n = 1;`, and where it specializes a template."""
 
@@ -120,6 +129,7 @@ class Declarator(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Variables(Statement):
     """Variables, fields or, if `is_typedef`, aliases. `struct S { ... };` has no declarators."""
 
@@ -133,6 +143,7 @@ class Variables(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Parameter(Node):
     """Its default is the declarator's initializer. One with no name has the empty symbol."""
 
@@ -146,6 +157,7 @@ class Parameter(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Function(Statement):
     """An operator's name is `operator+` and so on; that of a conversion is `operator`."""
 
@@ -162,6 +174,7 @@ class Function(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Structure(Statement):
     """With no `members` it only announces the name. A specialization's `path` has arguments."""
 
@@ -174,6 +187,7 @@ class Structure(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class TypeOf(Statement):
     """`__decltype(operand)`, as the definition of a type."""
 
@@ -183,6 +197,7 @@ class TypeOf(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Enumeration(Statement):
     def __init__(self, at: i64, name: Symbol, is_scoped: bool) -> None:
         self.at = at
@@ -193,6 +208,7 @@ class Enumeration(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class ConstantBlock(Statement):
     """A `cbuffer` or a `tbuffer`."""
 
@@ -209,6 +225,7 @@ class ConstantBlock(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Namespace(Statement):
     def __init__(self, at: i64, name: Symbol, members: list[Statement]) -> None:
         self.at = at
@@ -217,6 +234,7 @@ class Namespace(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Using(Statement):
     """`using namespace path;`, or `using path;`."""
 
@@ -227,6 +245,7 @@ class Using(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class StaticAssert(Statement):
     def __init__(self, at: i64, arguments: list[Expression]) -> None:
         self.at = at
@@ -234,6 +253,7 @@ class StaticAssert(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class TemplateParameter(Node):
     """It stands for a value of `type_name`, or with none for a type."""
 
@@ -245,6 +265,7 @@ class TemplateParameter(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Template(Statement):
     def __init__(self, at: i64, parameters: list[TemplateParameter], subject: Statement) -> None:
         self.at = at

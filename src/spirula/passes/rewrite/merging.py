@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import device_ops, ops
 from spirula.ir.types import ARRAY, HAS_SMALL, VECTOR
@@ -22,6 +22,7 @@ from spirula.passes.rewrite.survey import holds_resources
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Edge:
     """One way to a meeting place. `args` are its jump's, and get its value for each phi."""
 
@@ -80,6 +81,7 @@ def _take_incoming(slot: Slot) -> list[Value]:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class _Meeting:
     def __init__(self, emit: Emitter, edges: list[Edge], start: i64) -> None:
         self._emit = emit

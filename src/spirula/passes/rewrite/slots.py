@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import ops
 from spirula.ir.types import (
@@ -45,6 +45,7 @@ _NO_PARTS: Final[list[Value]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Slot(Value):
     """Its `type` is that of its content. One that is split has `parts` and no value of its own."""
 
@@ -62,6 +63,7 @@ class Slot(Value):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Part(Value):
     """A part of a slot that is not split, such as a component of a vector."""
 
@@ -77,6 +79,7 @@ class Sink(Value):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Change:
     def __init__(self, slot: Slot, value: Value, journaled_in: i64) -> None:
         self.slot = slot
@@ -85,6 +88,7 @@ class Change:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Scope:
     """The state at the start of a construct, or of one of its blocks."""
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.codes import OP_TYPE_RAY_QUERY_KHR
@@ -68,6 +68,7 @@ def holds_resources(type_: Type) -> bool:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Variable:
     """A `Local`, a `Global` or a `Parameter`."""
 

@@ -92,8 +92,7 @@ class Walker:
                 self._store(source)
             elif op.form != ops.CONTROL:
                 value = self._value(source)
-                if value is not source:
-                    source.replacement = value
+                source.replacement = None if value is source else value
                 if op.effects & ops.TERMINATES:
                     return False
             elif op.effects & ops.TERMINATES:

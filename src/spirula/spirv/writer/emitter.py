@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes
 from spirula.ir.annotations import RELAXED, UNSET
@@ -27,6 +27,7 @@ from spirula.spirv.writer.words import begin, head, put, put_two, write1, write3
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Join:
     """A label that several jumps may lead to, and what each brings for its phis."""
 

@@ -163,8 +163,16 @@ class Sections:
             codes.ADDRESSING_PHYSICAL_STORAGE_BUFFER64 if physical else codes.ADDRESSING_LOGICAL,
         )
         put(whole, codes.MEMORY_MODEL_VULKAN if vulkan else codes.MEMORY_MODEL_GLSL450)
-        rest = [self.entry_points, self.sources, self.names, self.decorations, self.declarations]
-        return b"".join([stream.getvalue() for stream in [whole, *rest, self.functions]])
+        streams = [
+            whole,
+            self.entry_points,
+            self.sources,
+            self.names,
+            self.decorations,
+            self.declarations,
+            self.functions,
+        ]
+        return b"".join([stream.getvalue() for stream in streams])
 
 
 def _begin_annotation(

@@ -81,7 +81,7 @@ def element(cx: Checker, whole: Value, index: Value, at: i64) -> Value:
         index = _clamped(cx, whole, index)
     if type_.kind == ARRAY and isinstance(whole, Instruction) and whole.op is ops.COPY:
         # A constant behind a `let` can be indexed where it lies.
-        whole = whole.args[0]
+        whole = whole.first
     part = places.element(cx.build, whole, index)
     if isinstance(part, Place) and not isinstance(whole, Place):
         part.qualifiers |= TEMPORARY

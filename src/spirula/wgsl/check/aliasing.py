@@ -73,9 +73,9 @@ class Aliasing:
             for root, writes in self._accesses[callee].items():
                 _note(accesses, arguments.get(root, root), writes)
         elif op is ops.LOAD or op is device_ops.ATOMIC_LOAD:
-            _note(accesses, instruction.args[0], False)
+            _note(accesses, instruction.first, False)
         elif op.effects & ops.WRITES and instruction.args:
-            _note(accesses, instruction.args[0], True)
+            _note(accesses, instruction.first, True)
 
 
 def _note(accesses: Accesses, pointer: Value, writes: bool) -> None:

@@ -25,7 +25,7 @@ from spirula.ir.types import (
     with_scalar,
 )
 from spirula.ir.values import POISONED, Constant, Number, Value, zero
-from spirula.source.symbols import Meaning, Symbol
+from spirula.source.symbols import Meaning, Symbol, decimal
 from spirula.wgsl import extensions
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.syntax import tokens
@@ -59,9 +59,12 @@ def literal(cx: Checker, node: Literal) -> Value:
 def _integer(cx: Checker, symbol: Symbol, at: i64) -> Value:
     suffix = symbol.spelling[-1]
     type_ = U32 if suffix == ord("u") else I32 if suffix == ord("i") else ABSTRACT_INT
-    digits = symbol.name if type_ is ABSTRACT_INT else symbol.name[:-1]
-    # Python refuses thousands of decimal digits, and fewer are too many already.
-    number = int(digits, 16) if _is_hex(symbol) else int(digits[:_MOST_DIGITS])
+    length = len(symbol.spelling) - int(type_ is not ABSTRACT_INT)
+    number: int = decimal(symbol.spelling, 0, length)
+    if number < 0:
+        # Python refuses thousands of decimal digits, and fewer are too many already.
+        digits = symbol.name[:length]
+        number = int(digits, 16) if _is_hex(symbol) else int(digits[:_MOST_DIGITS])
     if not fits(number, type_):
         return cx.mismatch(at, "this number does not fit in {}", type_)
     return Constant(type_, number)

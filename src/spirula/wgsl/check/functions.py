@@ -42,7 +42,8 @@ def declare_function(cx: Checker, node: Function) -> Routine:
         cx.build.terminate(ops.UNREACHABLE, [])
     elif node.result is not None:
         cx.report.error(node.body.end, f"'{function.name}' can end without returning a value")
-    del cx.declared[module_names:]
+    while len(cx.declared) > module_names:
+        cx.declared.pop()
     cx.module.functions.append(function)
     cx.build.begin(cx.startup)
     return routine

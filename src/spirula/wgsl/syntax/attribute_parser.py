@@ -45,7 +45,7 @@ class _Rule:
 
 
 _DIAGNOSTIC: Final = _Rule(ON_FUNCTION | ON_STATEMENT, 2)
-_RULES: Final = {
+ATTRIBUTES: Final = {
     "align": _Rule(ON_MEMBER, 1),
     "binding": _Rule(ON_VARIABLE, 1),
     "blend_src": _Rule(ON_MEMBER, 1),
@@ -84,7 +84,7 @@ def parse_attributes(cursor: Cursor) -> Attribute | None:
     while cursor.accept(t.AT):
         at = cursor.at()
         name = cursor.word()
-        rule = _RULES.get(name) or _refuse_unknown(cursor, name, at)
+        rule = ATTRIBUTES.get(name) or _refuse_unknown(cursor, name, at)
         attribute = Attribute(at, name, rule.places)
         if rule is _DIAGNOSTIC:
             filters = filters or {}
@@ -105,7 +105,7 @@ def parse_attributes(cursor: Cursor) -> Attribute | None:
 def _refuse_unknown(cursor: Cursor, name: str, at: i64) -> NoReturn:
     if name in _UNSUPPORTED:
         cursor.fail(at, f"'@{name}' is not supported")
-    cursor.fail(at, f"unknown attribute '{name}'{cursor.report.suggestion(name, _RULES)}")
+    cursor.fail(at, f"unknown attribute '{name}'{cursor.report.suggestion(name, ATTRIBUTES)}")
 
 
 def _arguments(cursor: Cursor, attribute: Attribute, rule: _Rule) -> None:

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spirula.source import limits
 from spirula.source.files import NOWHERE, SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol
+from spirula.source.symbols import Symbol, SymbolTable
 from spirula.wgsl.syntax import tokens as t
 from spirula.wgsl.syntax.bindings import Resolver
 from spirula.wgsl.syntax.lexer import Lexer
@@ -25,8 +25,7 @@ class UnparsableError(Exception):
 
 @final
 class Cursor:
-    def __init__(self, file: SourceFile, report: Report) -> None:
-        lexer = Lexer(file, report)
+    def __init__(self, file: SourceFile, symbols: SymbolTable, report: Report) -> None:
         self.report = report
         self.names = Resolver(report)
         self.scopes = self.names.scopes
@@ -35,8 +34,8 @@ class Cursor:
         """The first `continue` of the innermost loop."""
         self.nesting: i64 = 0
         self.index: i64 = 0
-        self._tokens = lexer.scan()
-        self._symbols = lexer.symbols.symbols
+        self._tokens = Lexer(file, symbols, report).scan()
+        self._symbols = symbols.symbols
         self._token: i64 = self._tokens[0]
         self.kind: i64 = self._token & t.KIND_MASK
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from typing import Final, NoReturn, final
 
-from librt.vecs import append, pop, vec
+from librt.vecs import append, extend, pop, vec
 from mypy_extensions import i64
 
+from spirula.source import limits
 from spirula.source.characters import stray_character
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
-from spirula.source.symbols import Symbol, SymbolTable
+from spirula.source.symbols import Symbol, SymbolTable, end_of_word
 from spirula.wgsl.syntax import tokens as t
 
 # Classes of byte. The order lets one comparison ask whether a byte continues a name.
@@ -72,17 +73,18 @@ _INDEX_MASK: Final[i64] = 0xFFFF_FFFF
 
 @final
 class Lexer:
-    def __init__(self, file: SourceFile, report: Report) -> None:
-        self.symbols = SymbolTable(t.KEYWORDS, t.NAME)
+    def __init__(self, file: SourceFile, symbols: SymbolTable, report: Report) -> None:
+        self.symbols = symbols
         self._data = file.data
         self._size = file.size
         self._base = file.base
         self._report = report
 
     def scan(self) -> vec[i64]:
-        """Every token of the file, and then `END` at the position of the last."""
+        """Every token of the file, and then `END` at the position of the last; then filling."""
         data, classes, symbols, base = self._data, _CLASSES, self.symbols, self._base
-        tokens = vec[i64](capacity=self._size // 4)
+        tokens = vec[i64]([0] * (self._size // 4 + 2))
+        count: i64 = 0
         candidates = vec[i64]()  # Each is a depth of brackets and the index of a token.
         depth: i64 = 0
         kind: i64 = t.END
@@ -96,11 +98,8 @@ class Lexer:
             start = i
             index: i64 = 0
             if byte_class == _LETTER:
-                while byte_class >= _DIGIT:
-                    i += 1
-                    byte = data[i]
-                    byte_class = classes[byte]
-                if byte_class == _WIDE:
+                i = end_of_word(data, i + 1)
+                if data[i] >= _FIRST_LEAD_BYTE:
                     i = self._end_of_wide_name(start)
                 symbol = symbols.intern(data, start, i)
                 kind, index = symbol.kind, symbol.index
@@ -131,7 +130,7 @@ class Lexer:
                             kind += t.COMPOUND
                             i += 1
                     elif kind == t.LESS and previous in (t.NAME, t.VAR):
-                        candidates = append(candidates, depth << _DEPTH_SHIFT | len(tokens))
+                        candidates = append(candidates, depth << _DEPTH_SHIFT | count)
                 if kind in (t.OPEN_PAREN, t.OPEN_BRACKET):
                     depth += 1
                 elif kind in (t.CLOSE_PAREN, t.CLOSE_BRACKET, t.AND_AND, t.OR_OR):
@@ -144,8 +143,12 @@ class Lexer:
                     while len(candidates) > 0:
                         candidates, _ = pop(candidates)
             elif i >= self._size:
-                last = tokens[len(tokens) - 1] >> t.POSITION_SHIFT if len(tokens) > 0 else base
-                return append(tokens, last << t.POSITION_SHIFT | t.END)
+                if count > limits.TOKENS:
+                    at = tokens[limits.TOKENS] >> t.POSITION_SHIFT
+                    self._report.fatal(at, limits.TOO_MANY_TOKENS)
+                last = tokens[count - 1] >> t.POSITION_SHIFT if count > 0 else base
+                tokens[count] = last << t.POSITION_SHIFT | t.END
+                return tokens
             else:
                 character = self._character(i)
                 if character in _WIDE_BLANKS:
@@ -155,8 +158,10 @@ class Lexer:
                     self._refuse_character(i)
                 i = self._end_of_wide_name(start)
                 kind, index = t.NAME, symbols.intern(data, start, i).index
-            token = (base + start) << t.POSITION_SHIFT | index << t.SYMBOL_SHIFT | kind
-            tokens = append(tokens, token)
+            tokens[count] = (base + start) << t.POSITION_SHIFT | index << t.SYMBOL_SHIFT | kind
+            count += 1
+            if count == len(tokens):
+                tokens = extend(tokens, tokens)
 
     def _character(self, i: i64) -> str:
         return self._data[i : i + 4].decode(errors="ignore")[0]

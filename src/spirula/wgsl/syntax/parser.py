@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from spirula.source.files import SourceFile
 from spirula.source.report import Report
+from spirula.source.symbols import SymbolTable
 from spirula.wgsl.syntax import attribute_parser as attributes
 from spirula.wgsl.syntax import bindings
 from spirula.wgsl.syntax import tokens as t
@@ -27,9 +28,9 @@ from spirula.wgsl.syntax.tree import (
 )
 
 
-def parse(file: SourceFile, report: Report) -> Unit:
+def parse(file: SourceFile, symbols: SymbolTable, report: Report) -> Unit:
     """The tree is whole only if no error is reported."""
-    cursor = Cursor(file, report)
+    cursor = Cursor(file, symbols, report)
     unit = cursor.unit
     global_filters: dict[str, Filter] = {}
     is_preamble = True

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.vecs import vec
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from spirula.source.symbols import Symbol
 from spirula.wgsl.syntax.bindings import Binding
@@ -20,11 +20,13 @@ CONTINUES: Final[i64] = 4
 RETURNS: Final[i64] = 8
 
 
+@mypyc_attr(acyclic=True)
 class Expression:
     at: i64
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Literal(Expression):
     def __init__(self, at: i64, symbol: Symbol) -> None:
         self.at = at
@@ -32,6 +34,7 @@ class Literal(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Name(Expression):
     def __init__(self, at: i64, binding: Binding) -> None:
         self.at = at
@@ -44,6 +47,7 @@ class Name(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Call(Expression):
     def __init__(self, callee: Name, arguments: list[Expression]) -> None:
         self.at = callee.at
@@ -54,6 +58,7 @@ class Call(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Index(Expression):
     def __init__(self, at: i64, base: Expression, index: Expression) -> None:
         self.at = at
@@ -62,6 +67,7 @@ class Index(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Member(Expression):
     """A member of a structure, or a swizzle."""
 
@@ -72,6 +78,7 @@ class Member(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Unary(Expression):
     def __init__(self, at: i64, operator: i64, operand: Expression) -> None:
         self.at = at
@@ -121,6 +128,7 @@ def mentions(expression: Expression, kind: i64) -> bool:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Word:
     """A name that means something only where it stands, such as `flat` or `f16` after `enable`."""
 
@@ -130,6 +138,7 @@ class Word:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Attribute:
     """The first of a list. It takes expressions as `arguments`, or else `words`."""
 
@@ -153,18 +162,21 @@ def find(attributes: Attribute | None, name: str) -> Attribute | None:
     return attributes
 
 
+@mypyc_attr(acyclic=True)
 class Statement:
     at: i64
     behaviour: i64 = NEXT
     """Worked out by the checker."""
 
 
+@mypyc_attr(acyclic=True)
 class Declaration(Statement):
     name: str
     binding: Binding
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Variable(Declaration):
     """A `var`, `let`, `const` or `override`, or a parameter: its binding's kind says which."""
 
@@ -186,6 +198,7 @@ class Variable(Declaration):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Alias(Declaration):
     def __init__(self, binding: Binding, type_: Name) -> None:
         self.at = binding.at
@@ -195,6 +208,7 @@ class Alias(Declaration):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Field:
     def __init__(self, at: i64, name: Symbol, attributes: Attribute | None, type_: Name) -> None:
         self.at = at
@@ -204,6 +218,7 @@ class Field:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Struct(Declaration):
     def __init__(self, binding: Binding, fields: list[Field]) -> None:
         self.at = binding.at
@@ -213,6 +228,7 @@ class Struct(Declaration):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Function(Declaration):
     def __init__(
         self,
@@ -232,6 +248,7 @@ class Function(Declaration):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Assertion(Statement):
     def __init__(self, at: i64, condition: Expression) -> None:
         self.at = at
@@ -239,6 +256,7 @@ class Assertion(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Block(Statement):
     def __init__(self, at: i64, statements: list[Statement], end: i64) -> None:
         self.at = at
@@ -247,6 +265,7 @@ class Block(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Assignment(Statement):
     """`=`, a compound assignment (by its binary operator), or `++` or `--` with no value."""
 
@@ -260,6 +279,7 @@ class Assignment(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Evaluation(Statement):
     """A call, or with `is_phony` the statement `_ = e`."""
 
@@ -270,6 +290,7 @@ class Evaluation(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Arm:
     def __init__(self, condition: Expression, body: Block) -> None:
         self.at = condition.at
@@ -278,6 +299,7 @@ class Arm:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class If(Statement):
     def __init__(self, at: i64, arms: list[Arm], otherwise: Block | None) -> None:
         self.at = at
@@ -286,6 +308,7 @@ class If(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Case:
     def __init__(self, at: i64, selectors: list[Expression], is_default: bool, body: Block) -> None:
         self.at = at
@@ -295,6 +318,7 @@ class Case:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Switch(Statement):
     def __init__(self, at: i64, selector: Expression, cases: list[Case]) -> None:
         self.at = at
@@ -303,6 +327,7 @@ class Switch(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Loop(Statement):
     """A `loop`, `while` or `for`. The update of a `for` is its continuing block."""
 
@@ -324,6 +349,7 @@ class Loop(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Jump(Statement):
     """`break`, `continue` or `discard`."""
 
@@ -333,6 +359,7 @@ class Jump(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Return(Statement):
     def __init__(self, at: i64, value: Expression | None) -> None:
         self.at = at
@@ -340,6 +367,7 @@ class Return(Statement):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Directive:
     """`enable` or `requires`."""
 
@@ -350,6 +378,7 @@ class Directive:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Filter:
     """A `diagnostic` directive or attribute: from `at` up to `end`, `rule` has `severity`."""
 
