@@ -17,6 +17,7 @@ from spirula.wgsl.predeclared import PREDECLARED
 from support import expect_error, shapes
 from support.interfaces import COMMAND_LINES, INTERFACES, command_line, messages
 from support.languages import C_FAMILY, LANGUAGES, shader
+from support.mutants import valid_shaders
 
 
 def differing(language, n):
@@ -49,6 +50,23 @@ def test_memory_does_not_grow():
 
     before = blocks_after(range(200))
     assert blocks_after(range(200, 1400)) - before < 300
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_no_feature_leaves_anything_behind(language):
+    """Compiled, a cycle through an `acyclic` class is one that the collector cannot free."""
+    shaders = valid_shaders(language)
+
+    def blocks_after(rounds):
+        for path, text, options in shaders * rounds:
+            for optimize in (False, True):
+                spirula.compile(text, path=path, **options | {"optimize": optimize})
+        while gc.collect():
+            pass
+        return sys.getallocatedblocks()
+
+    before = blocks_after(1)
+    assert blocks_after(2) - before < 100
 
 
 def test_garbage_is_collected_without_help():

@@ -135,6 +135,12 @@ class Lowering(Context):
         for node in nodes:
             self.statement(node)
 
+    def use_up(self, nodes: list[tree.Statement]) -> None:
+        """`statements`, but each except the last is freed, and its code takes over its memory."""
+        for position in range(i64(len(nodes))):
+            self.statement(nodes[position])
+            nodes[position] = nodes[-1]
+
     def statement(self, node: tree.Statement) -> None:
         self.build.at = self.report.progress = node.at
         if isinstance(node, tree.ExpressionStatement):

@@ -60,7 +60,10 @@ def check(cx: Checker, routine: Routine) -> None:
     cx.returned_value = False
     cx.scopes.enter()
     _bind_parameters(cx, routine)
-    cx.statements(node.body.statements)
+    if routine.instance_depth == 0:
+        cx.use_up(node.body.statements)
+    else:
+        cx.statements(node.body.statements)
     cx.scopes.leave()
     if routine.result is not ir.VOID and build.block is routine.function.body:
         _fall_off(cx, routine, node.body)
@@ -85,7 +88,7 @@ def _fall_off(cx: Checker, routine: Routine, body: Block) -> None:
         isinstance(last, If)
         and last.otherwise is None
         and len(last.arms) == 1
-        and code[-1].args[0].known != NOW
+        and code[-1].first.known != NOW
         and not cx.is_glslang
     )
     is_checked = result is not ir.POISON and "return-type" not in cx.options.disabled_warnings
