@@ -22,6 +22,6 @@ def read_source(path: str, flags: int = 0) -> bytes:
         while size <= SOURCE_BYTES and (chunk := os.read(descriptor, _CHUNK_BYTES + size)):
             chunks.append(chunk)
             size += len(chunk)
-        return b"".join(chunks)
+        return chunks[0] if len(chunks) == 1 else b"".join(chunks)
     finally:
         os.close(descriptor)
