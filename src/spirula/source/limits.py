@@ -6,9 +6,9 @@ NESTING: Final = 255
 """Brackets, blocks, types, macro arguments and template instances inside one another."""
 INCLUDE_DEPTH: Final = 200
 EXPANDED_TOKENS: Final = 4_000_000
-TOKENS: Final = 8_000_000
-INSTRUCTIONS: Final = 4_500_000
-"""As the front end builds them. With `TOKENS`, it keeps a compilation under 1 GB."""
+TOKENS: Final = 4_500_000
+INSTRUCTIONS: Final = 3_000_000
+"""As the front end builds them. With `TOKENS`, it keeps a compilation to about 1 GB."""
 SOURCE_BYTES: Final = 64 * 1024 * 1024
 TYPE_BYTES: Final = 2**32 - 1
 ERRORS: Final = 100
