@@ -23,7 +23,7 @@ _OF_ENTRY_POINTS: Final = (
 )
 BUILTIN_INPUT: Final = "vk::ext_builtin_input"
 _IMPLIED: Final = ("vk::ext_capability", "vk::ext_extension")
-"""By a builtin input, whose needs the writer knows."""
+"""By what the shader does: the writer knows the needs of all that is supported."""
 STENCIL_PROMISES: Final = [
     f"vk::stencil_ref_{relation}_{face}"
     for face in ("front", "back")
@@ -73,7 +73,7 @@ def check(cx: Checker, attributes: list[Attribute], place: i64) -> None:
         name = attribute.name
         rule = _KNOWN.get(name) or _KNOWN.get(name.lower())
         if rule is None:
-            if name in _IMPLIED and find(attributes, BUILTIN_INPUT) is not None:
+            if name in _IMPLIED:
                 continue
             if name.startswith(_UNSUPPORTED):
                 cx.report.error(attribute.at, f"the attribute '{name}' is not supported")

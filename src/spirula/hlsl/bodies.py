@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from spirula.cfamily.tree import Block, If
-from spirula.front.overloads import IN
+from spirula.front.overloads import IN, REF
 from spirula.front.parameters import Passed
 from spirula.front.places import at_pointer
 from spirula.front.scopes import ValueMeaning
@@ -53,6 +53,8 @@ def check(cx: Checker, routine: Routine) -> None:
     cx.module.functions.append(routine.function)
     build.begin(routine.function)
     build.note(routine.function.traits)
+    if routine.result.traits & HOLDS_RESOURCE:
+        build.note(MUST_INLINE | NEEDS_LEGALIZING)
     build.at = node.at
     viewpoint = cx.visit(routine.space)
     cx.routine = routine
@@ -119,6 +121,8 @@ def _bind_parameters(cx: Checker, routine: Routine) -> None:
             parameter = passed[next_passed]
             parameter.name = symbol.name
             next_passed += 1
+            if routine.parameters[position].traits & HOLDS_RESOURCE:
+                _note_resource(cx, routine.parameters[position], routine.modes[position])
             if routine.modes[position] != IN:
                 value = at_pointer(parameter)
             elif copies_all or parameter.type.traits & _IN_MEMORY or given & modifiers.PRECISE:
@@ -129,6 +133,13 @@ def _bind_parameters(cx: Checker, routine: Routine) -> None:
         cx.arguments.append(value)
         if symbol.name:
             cx.declare(symbol, ValueMeaning(node.at, value))
+
+
+def _note_resource(cx: Checker, type_: ir.Type, mode: int) -> None:
+    """Only a lone handle can be passed. What a struct holds was not known to its prototypes."""
+    is_handle = mode == IN and type_.kind != ir.STRUCT and type_.kind != ir.ARRAY
+    if not is_handle and mode != REF:
+        cx.build.note(MUST_INLINE | NEEDS_LEGALIZING)
 
 
 def _mesh_place(cx: Checker, routine: Routine, position: int) -> Value:

@@ -35,6 +35,8 @@ from spirula.source.symbols import Meaning
 
 _OWN_STORAGE: Final = (codes.STORAGE_FUNCTION, codes.STORAGE_PRIVATE, codes.STORAGE_OUTPUT)
 """Nobody else sees such memory, so a copy of it serves as well."""
+_NARROWER_IN_DXC: Final = ("fma", "asfloat", "asint", "asuint")
+"""These take more types here than in DXC, where a shader's own functions may fill the gap."""
 
 
 def call(cx: Checker, node: tree.Call) -> Value:
@@ -159,14 +161,15 @@ def _call_functions(
         instances = templates.candidates(cx, functions, explicit, args, node.at)
         is_explicit = path is not None and path.arguments is not None
         candidates = instances if is_explicit else candidates + instances
+    if functions.shares_intrinsic_name and path is None:
+        intrinsic = intrinsics.find(functions.name)
+        if intrinsic is not None and _intrinsic_wins(cx, intrinsic, candidates, args):
+            return intrinsics.invoke(cx, intrinsic, args, node.at)
     exact = overloads.exact_match(candidates, args)
     if exact is not None:
         return invoke(cx, exact, this, args, node.at)
     if path is None and isinstance(node.callee, tree.Name):
         candidates = candidates + _hidden(cx, functions, node.callee, args)
-        intrinsic = intrinsics.find(functions.name)
-        if intrinsic is not None and _intrinsic_fits_better(cx, intrinsic, candidates, args):
-            return intrinsics.invoke(cx, intrinsic, args, node.at)
     return _call_best(cx, functions, candidates, this, args, node.at)
 
 
@@ -194,12 +197,14 @@ def _hidden(cx: Checker, functions: Functions, name: tree.Name, args: list[Value
     return routines
 
 
-def _intrinsic_fits_better(
+def _intrinsic_wins(
     cx: Checker, intrinsic: Intrinsic, candidates: list[Routine], args: list[Value]
 ) -> bool:
     overload = intrinsics.choose(cx, intrinsic, args)
     if overload is None:
         return False
+    if cx.options.dialect == "dxc" and intrinsic.name not in _NARROWER_IN_DXC:
+        return True  # Once an intrinsic fits, DXC does not look at the shader's own functions.
     own = intrinsics.cheapest(cx, candidates, args)
     if not own:
         return True
@@ -234,7 +239,10 @@ def invoke(cx: Checker, routine: Routine, this: Value | None, args: list[Value],
     """`args` may leave out those with defaults."""
     build = cx.build
     routine.is_called = True
-    cx.queue(routine)
+    if not routine.is_queued:
+        if isinstance(routine.result, Record) and not routine.result.is_open:
+            return cx.fail(at, f"'{routine.result.name}' must be defined before this call")
+        cx.queue(routine)
     passed: list[Value] = []
     copies: list[tuple[MemoryPlace, Place]] = []
     if routine.owner is not None:

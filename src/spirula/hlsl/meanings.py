@@ -128,3 +128,5 @@ class Functions(Meaning):
         self.templates: list[Template] = []
         self.takes_places = False
         """Some may write to an argument."""
+        self.shares_intrinsic_name = False
+        """A call may mean the intrinsic instead."""

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from spirula.front.overloads import IN, INOUT, OUT, REF
 from spirula.hlsl import attributes, lookup, type_names
 from spirula.hlsl.context import Checker
+from spirula.hlsl.intrinsics.table import TABLE
 from spirula.hlsl.meanings import Functions, Routine
 from spirula.hlsl.syntax import modifiers, tree
 from spirula.hlsl.types import HOLDS_RESOURCE, RayQuery, Record, Space, Stream
 from spirula.ir import codes
 from spirula.ir import types as ir
 from spirula.ir.types import POISON, Type
-from spirula.ir.values import MUST_INLINE, NEEDS_LEGALIZING, Parameter
+from spirula.ir.values import Parameter
 from spirula.source import limits
+
+_SINCE_2021: Final = ("select", "and", "or")
 
 
 def declare(cx: Checker, node: tree.Function) -> None:
@@ -98,8 +103,18 @@ def functions_named(cx: Checker, path: tree.Path) -> Functions:
     functions = cx.own_meaning(path.symbol)
     if not isinstance(functions, Functions):
         functions = Functions(path.at, path.symbol.name)
+        functions.shares_intrinsic_name = _competes(cx, functions.name)
         cx.define(path.symbol, functions)
     return functions
+
+
+def _competes(cx: Checker, name: str) -> bool:
+    """Whether an intrinsic of that name stays in sight. A method hides it."""
+    if name not in TABLE.rows:
+        return False
+    is_absent = name == "noise" or (not cx.is_modern and name in _SINCE_2021)
+    is_hidden = is_absent or cx.space.record is not None
+    return cx.is_glslang or not is_hidden
 
 
 def routine_of(cx: Checker, node: tree.Function, space: Space) -> Routine:
@@ -107,7 +122,7 @@ def routine_of(cx: Checker, node: tree.Function, space: Space) -> Routine:
     routine = Routine(node, space, [], [], result)
     function = routine.function
     function.name = space.prefix + routine.name
-    if result is not ir.VOID and not _is_passable(result):
+    if result is not ir.VOID and not _is_passable(result, node):
         cx.report.error(node.at, f"a function cannot return '{cx.spell(result)}'")
     if len(node.parameters) >= limits.PARAMETERS + (0 if space.record else 1):
         cx.report.fatal(node.at, f"a function has at most {limits.PARAMETERS} parameters")
@@ -118,17 +133,17 @@ def routine_of(cx: Checker, node: tree.Function, space: Space) -> Routine:
         function.parameters.append(Parameter("this", this, node.at))
     for parameter in node.parameters:
         _add_parameter(cx, routine, parameter)
-    if result.traits & HOLDS_RESOURCE:
-        function.traits |= MUST_INLINE | NEEDS_LEGALIZING
     for attribute in node.attributes:
         if attribute.name == "noinline":
             function.control = codes.FUNCTION_DONT_INLINE
     return routine
 
 
-def _is_passable(type_: Type) -> bool:
-    """A method's signature may name its own struct, which is not complete yet."""
-    return type_names.is_complete(type_) or (isinstance(type_, Record) and type_.is_open)
+def _is_passable(type_: Type, node: tree.Function) -> bool:
+    """A prototype may name a struct that is not complete yet, and a method its own."""
+    if type_names.is_complete(type_):
+        return True
+    return isinstance(type_, Record) and (type_.is_open or node.body is None)
 
 
 def _enclosing_record(space: Space) -> Record | None:
@@ -147,7 +162,7 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
     given = alias.modifiers | node.type_name.modifiers
     type_names.check_modifiers(cx, node.type_name, alias.type, modifiers.NOT_ON_PARAMETERS)
     is_table = type_.kind == ir.ARRAY and type_.traits & HOLDS_RESOURCE != 0
-    if not (_is_passable(type_) or is_table):
+    if not (_is_passable(type_, routine.node) or is_table):
         cx.report.error(node.at, f"a parameter cannot have the type '{cx.spell(type_)}'")
         type_ = POISON
     if isinstance(type_, Stream) and not given & modifiers.OUT and not cx.is_glslang:
@@ -165,9 +180,6 @@ def _add_parameter(cx: Checker, routine: Routine, node: tree.Parameter) -> None:
         return
     passed = type_ if mode == IN else type_.pointer(codes.STORAGE_FUNCTION)
     routine.function.parameters.append(Parameter(declarator.name.name, passed, node.at))
-    if type_.traits & HOLDS_RESOURCE and mode != REF:
-        is_handle = mode == IN and type_.kind != ir.STRUCT and type_.kind != ir.ARRAY
-        routine.function.traits |= 0 if is_handle else NEEDS_LEGALIZING | MUST_INLINE
 
 
 def _mode(type_: Type, given: int) -> int:

@@ -130,12 +130,19 @@ def _interlocked(method: MethodCall, plain: str, pointer: Value) -> None:
     op = ATOMICS[plain]
     scalar = U32 if plain == method.name else F32
     count = 2 if "Compare" in plain else 1
-    if method.left() and method.args[1].type is I32:
+    if method.left() and _is_signed(method.args[1]):
         op = _SIGNED_ATOMICS.get(plain, op)
     operands = [build.bitcast(method.take(scalar), U32) for _ in range(count)]
     earlier = memory.atomic(build, op, pointer, operands[::-1])
     if plain.endswith("Exchange") or (method.left() and not plain.endswith("Store")):
         method.give(build.bitcast(earlier, scalar))
+
+
+def _is_signed(operand: Value) -> bool:
+    """A literal is unsigned here, unless it is negative."""
+    if operand.type is ir.ABSTRACT_INT:
+        return isinstance(operand, Constant) and operand.integer < 0
+    return operand.type.plain is I32
 
 
 def _moved_type(method: MethodCall, default: Type) -> Type:

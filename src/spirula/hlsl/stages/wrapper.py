@@ -124,7 +124,7 @@ def _wrap_ray_shader(cx: Checker, entry: EntryPoint, routine: Routine) -> None:
         variable = cx.module.add_global(node.declarator.name.name, type_, storage, node.at)
         entry.interface.append(variable)
         args.append(build.load(variable) if is_read else variable)
-    if not args or cx.ends_any_hit:
+    if not args or (cx.ends_any_hit and entry.stage == stages.ANY_HIT):
         cx.must_inline(routine)
         cx.calls.add(entry.function, build.call(routine.function, args))
         return

@@ -47,6 +47,16 @@ _UNSUPPORTED_TEMPLATES: Final = (
     "SpirvType SpirvOpaqueType ext_result_id ext_type BufferPointer SampledTexture2D "
     "FeedbackTexture2D FeedbackTexture2DArray"
 )
+_STATE_TYPES: Final = (
+    "texture Texture pixelshader PixelShader vertexshader VertexShader pixelfragment "
+    "vertexfragment ComputeShader DomainShader GeometryShader HullShader BlendState "
+    "DepthStencilState DepthStencilView RasterizerState RenderTargetView "
+    "StateObjectConfig GlobalRootSignature LocalRootSignature SubobjectToExportsAssociation "
+    "RaytracingShaderConfig RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup "
+    "ProceduralPrimitiveHitGroup"
+)
+STATE_TYPE_NAMES: Final = _STATE_TYPES.split()
+"""Of effects' objects and of ray tracing's subobjects, which describe pipelines."""
 SCALAR_NAMES: Final = _SCALARS.split()
 TEMPLATE_NAMES: Final = _TEMPLATES.split() + [
     prefix + name for prefix in ("", "RW", "RasterizerOrdered") for name in _WRITABLE.split()

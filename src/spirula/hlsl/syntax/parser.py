@@ -28,6 +28,7 @@ from spirula.source.report import Report
 from spirula.source.symbols import Symbol, decimal
 
 _EFFECT_WORDS: Final = ["technique", "technique10", "technique11", "fxgroup"]
+_STATE_TYPES: Final = frozenset(kw.STATE_TYPE_NAMES)
 _STATEMENT_WORDS: Final = ("_Static_assert", "static_assert", "_Pragma")
 _ACCESS_WORDS: Final = ["public", "private", "protected"]
 _REGISTER_BYTES: Final = 16
@@ -53,12 +54,15 @@ class Parser(NameParser):
             return kind >= tk.STRUCT and kind <= kw.LAST_DECLARING
         following = self.peek()
         if following >= tk.IDENTIFIER:
-            return True
+            return kind == tk.IDENTIFIER or self._name_follows_path()
         if following == tk.LEFT_PAREN:
-            return self.symbol().name in _STATEMENT_WORDS
+            return kind == tk.IDENTIFIER and self.symbol().name in _STATEMENT_WORDS
         if following != tk.LESS and following != tk.SCOPE:
             is_lone = following == tk.SEMICOLON and kind == tk.IDENTIFIER
             return is_lone and self._is_empty_declaration()
+        return self._name_follows_path()
+
+    def _name_follows_path(self) -> bool:
         end = self.after_path(self.index)
         return end >= 0 and self.kind_at(end >> 1) >= tk.IDENTIFIER
 
@@ -101,6 +105,8 @@ class Parser(NameParser):
                 attributes = attributes + type_name.attributes
             if self.kind == kw.CONSTANT_BLOCK:
                 return self._constant_block(attributes, type_name.modifiers)
+            if not self._in_function and not is_typedef and self._is_state():
+                return self._skip_state()
             self.read_type(type_name)
             self.read_late_modifiers(type_name)
         variables = Variables(type_name.at, attributes, type_name)
@@ -162,7 +168,32 @@ class Parser(NameParser):
                 self.advance()
             self._skip_effect()
             return Block(at, [], at)
-        return None
+        return self._skip_state() if not self._in_function and self._is_state() else None
+
+    def _is_state(self) -> bool:
+        """Whether an object is declared here that only Direct3D's runtime would read."""
+        if self.kind != tk.IDENTIFIER or self.role(self.symbol()) != PLAIN or self._in_struct:
+            return False
+        return self.symbol().name in _STATE_TYPES and self.peek() == tk.IDENTIFIER
+
+    def _skip_state(self) -> Statement:
+        at = self.at()
+        text = f"a '{self.symbol().name}' means nothing in Vulkan, and is ignored"
+        self.advance()
+        while True:
+            self.name()
+            self.dimensions()
+            self._suffixes()
+            if self.accept(tk.ASSIGN):
+                while self.kind == tk.IDENTIFIER:
+                    self.advance()
+            if self.kind == tk.LEFT_BRACE or self.kind == tk.LEFT_PAREN:
+                self.seek(self.after_brackets(self.index))
+            if not self.accept(tk.COMMA):
+                break
+        self.end_statement()
+        self.report.warning(at, text, "effects-syntax")
+        return Block(at, [], at)
 
     def _takes_bits(self) -> bool:
         return self._in_struct and not self._in_function and not self.is_glslang
@@ -347,8 +378,11 @@ class Parser(NameParser):
         if kind == kw.ENUM:
             return self._enumeration(type_name)
         self.attributes()
+        is_new = False
         if self.kind == tk.IDENTIFIER:
-            if self.peek() != tk.IDENTIFIER:
+            # As in C, `struct S s` declares an `S` that is not known yet.
+            is_new = self.role(self.symbol()) < TYPE and self.peek() != tk.SCOPE
+            if is_new or self.peek() != tk.IDENTIFIER:
                 self._declare_type(self.symbol(), GENERIC_TYPE if self._in_template else TYPE)
             type_name.path = self.path()
             at = type_name.path.at
@@ -360,7 +394,7 @@ class Parser(NameParser):
             while self.accept(tk.COMMA):
                 structure.bases.append(self._base())
         elif self.kind != tk.LEFT_BRACE and type_name.path.symbol is not self.nameless:
-            return structure if self.kind == tk.SEMICOLON else None
+            return structure if is_new or self.kind == tk.SEMICOLON else None
         was_in_function, was_in_struct = self._in_function, self._in_struct
         self._in_function, self._in_struct = False, True
         try:
