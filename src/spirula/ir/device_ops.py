@@ -235,6 +235,40 @@ END_STREAM_PRIMITIVE: Final = effect(
 SET_MESH_OUTPUTS: Final = effect("set_mesh_outputs", c.OP_SET_MESH_OUTPUTS_EXT, 0, CONVERGENT)
 EMIT_MESH_TASKS: Final = effect("emit_mesh_tasks", c.OP_EMIT_MESH_TASKS_EXT, 0, TERMINATES)
 
+# Cooperative matrices. Their arithmetic has rows of its own, so that no pass takes it apart.
+MATRIX_FILL: Final = Op("matrix_fill", c.OP_COMPOSITE_CONSTRUCT)
+MATRIX_SCALE: Final = Op("matrix_scale", c.OP_MATRIX_TIMES_SCALAR)
+MATRIX_NEGATE: Final = Op("matrix_negate", c.OP_F_NEGATE, c.OP_S_NEGATE)
+MATRIX_ADD: Final = Op("matrix_add", c.OP_F_ADD, c.OP_I_ADD)
+MATRIX_SUBTRACT: Final = Op("matrix_subtract", c.OP_F_SUB, c.OP_I_SUB)
+MATRIX_MULTIPLY: Final = Op("matrix_multiply", c.OP_F_MUL, c.OP_I_MUL)
+MATRIX_DIVIDE: Final = Op("matrix_divide", c.OP_F_DIV, c.OP_S_DIV, c.OP_U_DIV)
+MATRIX_TO_FLOAT: Final = Op(
+    "matrix_to_float", c.OP_F_CONVERT, c.OP_CONVERT_S_TO_F, c.OP_CONVERT_U_TO_F
+)
+MATRIX_TO_INTEGER: Final = Op(
+    "matrix_to_integer", c.OP_CONVERT_F_TO_S, 0, c.OP_CONVERT_F_TO_U, chooser=BY_RESULT
+)
+MATRIX_RESIZE: Final = Op("matrix_resize", c.OP_S_CONVERT, 0, c.OP_U_CONVERT)
+MATRIX_BITCAST: Final = Op("matrix_bitcast", c.OP_BITCAST)
+MATRIX_MULTIPLY_ADD: Final = Op(
+    "matrix_multiply_add", c.OP_COOPERATIVE_MATRIX_MUL_ADD_KHR, effects=CONVERGENT, literal_at=3
+)
+MATRIX_LENGTH: Final = Op("matrix_length", form=SPECIAL)
+"""Only the type of its argument counts."""
+
+
+def _matrix_memory(name: str, opcode: i64, effects: i64 = 0) -> Op:
+    return Op(name, opcode, form=SPECIAL, effects=READS | WRITES | SYNCHRONIZES | effects)
+
+
+# The pointer is to the first element, and the matrix reaches past that.
+MATRIX_LOAD: Final = _matrix_memory("matrix_load", c.OP_COOPERATIVE_MATRIX_LOAD_KHR, CONVERGENT)
+MATRIX_STORE: Final = _matrix_memory("matrix_store", c.OP_COOPERATIVE_MATRIX_STORE_KHR, CONVERGENT)
+# A pointer to a matrix, the index of one of this invocation's components, and perhaps its value.
+MATRIX_GET: Final = _matrix_memory("matrix_get", c.OP_LOAD)
+MATRIX_SET: Final = _matrix_memory("matrix_set", c.OP_STORE)
+
 # Ray tracing. Payloads and queries are passed as pointers.
 TRACE_RAY: Final = effect("trace_ray", c.OP_TRACE_RAY_KHR, 0, SYNCHRONIZES)
 EXECUTE_CALLABLE: Final = effect("execute_callable", c.OP_EXECUTE_CALLABLE_KHR, 0, SYNCHRONIZES)
@@ -248,6 +282,31 @@ TERMINATE_RAY: Final = effect("terminate_ray", c.OP_TERMINATE_RAY_KHR, 0, TERMIN
 TO_ACCELERATION_STRUCTURE: Final = Op(
     "to_acceleration_structure", c.OP_CONVERT_U_TO_ACCELERATION_STRUCTURE_KHR
 )
+TRACE_MOVING_RAY: Final = effect(
+    "trace_moving_ray",
+    c.OP_TRACE_RAY_MOTION_NV,
+    c.CAPABILITY_RAY_TRACING_MOTION_BLUR_NV,
+    SYNCHRONIZES,
+)
+
+
+def _older_ray(name: str, opcode: i64) -> Op:
+    return effect(name, opcode, c.CAPABILITY_RAY_TRACING_NV, SYNCHRONIZES)
+
+
+# These name a payload by its location, and none of them ends a block.
+TRACE_RAY_NV: Final = _older_ray("trace_ray_nv", c.OP_TRACE_NV)
+EXECUTE_CALLABLE_NV: Final = _older_ray("execute_callable_nv", c.OP_EXECUTE_CALLABLE_NV)
+IGNORE_INTERSECTION_NV: Final = _older_ray("ignore_intersection_nv", c.OP_IGNORE_INTERSECTION_NV)
+TERMINATE_RAY_NV: Final = _older_ray("terminate_ray_nv", c.OP_TERMINATE_RAY_NV)
+
+REORDERING: Final[dict[str, Op]] = {
+    name: effect(name, opcode, 0, SYNCHRONIZES)
+    for constant, opcode in vars(c).items()
+    if constant.startswith(("OP_HIT_OBJECT_", "OP_REORDER_THREAD_"))
+    for name in [constant[3:].lower()]
+}
+"""The operations on hit objects, by their names in SPIR-V, such as `hit_object_is_miss_ext`."""
 
 RAY_INITIALIZE: Final = effect("ray_initialize", c.OP_RAY_QUERY_INITIALIZE_KHR)
 RAY_PROCEED: Final = effect("ray_proceed", c.OP_RAY_QUERY_PROCEED_KHR)

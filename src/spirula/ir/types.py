@@ -32,6 +32,7 @@ HANDLE: Final = 9
 ATOMIC: Final = 10
 NOTHING: Final = 11
 """`void`, the poison type, and what exists only in a front end."""
+COOPERATIVE: Final = 12
 
 # Families: which of an operation's opcodes serves a type.
 FLOAT: Final = 0
@@ -61,6 +62,7 @@ HAS_COLLAPSED: Final = 1 << 16
 """A vector or matrix with a side of 1, which SPIR-V writes as a type of lower rank."""
 HAS_EMPTY_STRUCT: Final = 1 << 17
 HAS_RELAXED: Final = 1 << 18
+HAS_COOPERATIVE: Final = 1 << 19
 HAS_SMALL: Final = HAS_8_BIT | HAS_INT16 | HAS_FLOAT16
 
 _MOST_SEARCHED: Final = 8
@@ -273,9 +275,24 @@ class Image(Type):
 class Handle(Type):
     """An opaque type with no parameters, which SPIR-V declares with `opcode`."""
 
-    def __init__(self, name: str, opcode: i64) -> None:
+    def __init__(self, name: str, opcode: i64, capability: i64 = 0) -> None:
         self.opcode = opcode
+        self.capability = capability
+        self.has_state = capability != 0
+        """It is no resource: it lies in a variable of the shader's, which operations change."""
         super().__init__(HANDLE, name, None, 1, HAS_OPAQUE)
+
+
+@final
+class CooperativeMatrix(Type):
+    """A matrix that lies spread over invocations. Passes take it for one value with no parts."""
+
+    def __init__(self, component: Type, parameters: list[Value]) -> None:
+        self.parameters = parameters
+        """Its scope, rows, columns and use: integers that may be specialized."""
+        name = f"cooperative<{component.name}>"
+        super().__init__(COOPERATIVE, name, component, 1, HAS_COOPERATIVE)
+        self.family = component.family
 
 
 _DIMENSIONS: Final = {
@@ -395,7 +412,13 @@ COMPARISON_SAMPLER: Final = Handle("comparison_sampler", codes.OP_TYPE_SAMPLER)
 ACCELERATION_STRUCTURE: Final = Handle(
     "acceleration_structure", codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR
 )
-RAY_QUERY: Final = Handle("ray_query", codes.OP_TYPE_RAY_QUERY_KHR)
+RAY_QUERY: Final = Handle("ray_query", codes.OP_TYPE_RAY_QUERY_KHR, codes.CAPABILITY_RAY_QUERY_KHR)
+HIT_OBJECT: Final = Handle(
+    "hit_object", codes.OP_TYPE_HIT_OBJECT_EXT, codes.CAPABILITY_SHADER_INVOCATION_REORDER_EXT
+)
+HIT_OBJECT_NV: Final = Handle(
+    "hit_object_nv", codes.OP_TYPE_HIT_OBJECT_NV, codes.CAPABILITY_SHADER_INVOCATION_REORDER_NV
+)
 
 # Only a front end tells these from their `element`, which loads and stores take.
 ATOMIC_I32: Final = Type(ATOMIC, "atomic<i32>", I32, 1, HAS_ATOMIC | HAS_INTEGER)
@@ -437,3 +460,9 @@ def without_arrays(type_: Type) -> Type:
 def is_relaxed(type_: Type) -> bool:
     """Whether it is a number that may have less precision, or an array of such."""
     return type_.traits & HAS_RELAXED != 0 and without_arrays(type_).kind <= MATRIX
+
+
+def has_state(type_: Type) -> bool:
+    """Whether it is a ray query, a hit object, or an array of them."""
+    inner = without_arrays(type_)
+    return isinstance(inner, Handle) and inner.has_state

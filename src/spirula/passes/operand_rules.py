@@ -5,7 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from spirula.ir import codes
-from spirula.ir.device_ops import RAY_INITIALIZE, SET_MESH_OUTPUTS, TRACE_RAY
+from spirula.ir.device_ops import (
+    RAY_INITIALIZE,
+    REORDERING,
+    SET_MESH_OUTPUTS,
+    TRACE_MOVING_RAY,
+    TRACE_RAY,
+)
 from spirula.ir.module import EntryPoint, Module
 from spirula.ir.traversal import Reach, blocks_of
 from spirula.ir.values import Constant, Instruction, Value
@@ -17,6 +23,12 @@ _SKIP_TRIANGLES: Final = 0x100
 _SKIP_BOXES: Final = 0x200
 _KNOWN_RAY_FLAGS: Final = 0x7FF
 _RIVAL_RAY_FLAGS: Final = [_OPAQUE, _CULL_FACES | _SKIP_TRIANGLES, _SKIP_TRIANGLES | _SKIP_BOXES]
+_PLACE_OF_RAY_FLAGS: Final = {
+    TRACE_RAY: 1,
+    TRACE_MOVING_RAY: 1,
+    RAY_INITIALIZE: 2,
+    **{op: 2 for name, op in REORDERING.items() if "_trace_" in name},
+}
 _MESH_LIMITS: Final = [
     ("vertices", codes.MODE_OUTPUT_VERTICES),
     ("primitives", codes.MODE_OUTPUT_PRIMITIVES_EXT),
@@ -34,10 +46,8 @@ def check_constant_operands(module: Module, report: Report) -> None:
 
 def _fault(module: Module, entry: EntryPoint, instruction: Instruction) -> str:
     op = instruction.op
-    if op is TRACE_RAY or op is RAY_INITIALIZE:
-        return _ray_flags_fault(
-            module, instruction.second if op is TRACE_RAY else instruction.third
-        )
+    if op in _PLACE_OF_RAY_FLAGS:
+        return _ray_flags_fault(module, instruction.arg(_PLACE_OF_RAY_FLAGS[op]))
     if op is SET_MESH_OUTPUTS:
         for count, (what, mode) in zip(instruction.args, _MESH_LIMITS, strict=True):
             most = entry.modes.get(mode)

@@ -11,7 +11,6 @@ from typing import Final, final
 from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes, device_ops, ops
-from spirula.ir.codes import OP_TYPE_RAY_QUERY_KHR
 from spirula.ir.module import Module
 from spirula.ir.traversal import root_of
 from spirula.ir.types import (
@@ -19,9 +18,8 @@ from spirula.ir.types import (
     HAS_POINTER,
     POINTER,
     VECTOR,
-    Handle,
     Type,
-    without_arrays,
+    has_state,
 )
 from spirula.ir.values import (
     Block,
@@ -61,10 +59,7 @@ _NO_BLOCK: Final[Block] = []
 
 def holds_resources(type_: Type) -> bool:
     """Whether it is or holds something that no variable of a function may hold."""
-    if not type_.traits & (HAS_OPAQUE | HAS_POINTER):
-        return False
-    inner = without_arrays(type_)
-    return not (isinstance(inner, Handle) and inner.opcode == OP_TYPE_RAY_QUERY_KHR)
+    return type_.traits & (HAS_OPAQUE | HAS_POINTER) != 0 and not has_state(type_)
 
 
 @final

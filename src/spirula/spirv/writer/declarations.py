@@ -258,5 +258,5 @@ def changes_while_running(out: Sections, variable: Global) -> bool:
         return out.version >= 16
     if builtin == codes.BUILTIN_RAY_TMAX_KHR:
         return out.stage == stages.INTERSECTION
-    traces = codes.CAPABILITY_RAY_TRACING_KHR in out.capabilities and out.stage != stages.ANY_HIT
+    traces = out.traces() and out.stage != stages.ANY_HIT
     return traces and builtin in requirements.SUBGROUP_BUILTINS

@@ -321,7 +321,7 @@ def _load_as(w: Emitter, result: Value, type_id: i64, pointer: Value) -> None:
         w.start_typed(result, codes.OP_LOAD, type_id, 1)
         put(w.code, w.operand(pointer))
         return
-    operands = _memory_operands(w, pointer, codes.ACCESS_MAKE_POINTER_VISIBLE)
+    operands = memory_operands(w, pointer, codes.ACCESS_MAKE_POINTER_VISIBLE)
     w.start_typed(result, codes.OP_LOAD, type_id, 1 + len(operands))
     put(w.code, w.operand(pointer))
     for operand in operands:
@@ -332,7 +332,7 @@ def _store_as(w: Emitter, pointer: Value, value: i64) -> None:
     if not _needs_operands(w, pointer):
         write2(w.code, codes.OP_STORE, w.operand(pointer), value)
         return
-    operands = _memory_operands(w, pointer, codes.ACCESS_MAKE_POINTER_AVAILABLE)
+    operands = memory_operands(w, pointer, codes.ACCESS_MAKE_POINTER_AVAILABLE)
     write(w.code, codes.OP_STORE, [w.operand(pointer), value, *operands])
 
 
@@ -343,7 +343,7 @@ def _needs_operands(w: Emitter, pointer: Value) -> bool:
     return storage == codes.STORAGE_PHYSICAL_STORAGE_BUFFER or w.out.module.vulkan_memory_model
 
 
-def _memory_operands(w: Emitter, pointer: Value, coherence_bit: i64) -> list[int]:
+def memory_operands(w: Emitter, pointer: Value, coherence_bit: i64) -> list[int]:
     site = site_of(pointer)
     storage = storage_of(pointer)
     mask: i64 = 0

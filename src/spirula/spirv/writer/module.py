@@ -30,7 +30,13 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
     _choose_buffer_storage(declared)
     for entry in module.entry_points:
         out.at = entry.function.at
-        out.require(requirements.MODEL_OF_STAGE[entry.stage][1])
+        needed = requirements.MODEL_OF_STAGE[entry.stage][1]
+        # NVIDIA's older extension has the same stages, for a shader that is written to it.
+        if (
+            needed != codes.CAPABILITY_RAY_TRACING_KHR
+            or codes.CAPABILITY_RAY_TRACING_NV not in module.capabilities
+        ):
+            out.require(needed)
     for capability in module.capabilities:
         out.require(capability)
     for extension in module.extensions:

@@ -77,6 +77,13 @@ class Sections:
         if extension is not None:
             self.require_extension(extension[0], extension[1])
 
+    def traces(self) -> bool:
+        """Whether the module has a ray-tracing stage."""
+        return (
+            codes.CAPABILITY_RAY_TRACING_KHR in self.capabilities
+            or codes.CAPABILITY_RAY_TRACING_NV in self.capabilities
+        )
+
     def require_extension(self, name: str, core_since: i64 = NEVER) -> None:
         allowed = self.options.allowed_extensions
         if allowed is not None and name not in allowed:

@@ -32,6 +32,7 @@ from spirula.ir.types import (
     VECTOR,
     VOID,
     Array,
+    CooperativeMatrix,
     Handle,
     Image,
     Member,
@@ -264,10 +265,8 @@ class Types:
                 return image
             return self._once(codes.OP_TYPE_SAMPLED_IMAGE, [image])
         if isinstance(type_, Handle):
-            traces = codes.CAPABILITY_RAY_TRACING_KHR in self.out.capabilities
-            if type_.opcode == codes.OP_TYPE_RAY_QUERY_KHR or (
-                type_.opcode == codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR and not traces
-            ):
+            self.out.require(type_.capability)
+            if type_.opcode == codes.OP_TYPE_ACCELERATION_STRUCTURE_KHR and not self.out.traces():
                 self.out.require(codes.CAPABILITY_RAY_QUERY_KHR)
             return self._once(type_.opcode, [])
         if isinstance(type_, Reference):
@@ -277,6 +276,12 @@ class Types:
             self.out.require(codes.CAPABILITY_PHYSICAL_STORAGE_BUFFER_ADDRESSES)
             self._references.append(type_)
             return id_
+        if isinstance(type_, CooperativeMatrix):
+            self.out.require(codes.CAPABILITY_COOPERATIVE_MATRIX_KHR)
+            self.out.require_arithmetic(type_.element)
+            operands: list[int] = [self.logical(type_.element)]
+            operands += [self.constant(parameter) for parameter in type_.parameters]
+            return self._once(codes.OP_TYPE_COOPERATIVE_MATRIX_KHR, operands)
         if type_.kind == ATOMIC:
             return self.logical(type_.element)
         assert type_ is VOID, f"SPIR-V has no type for {type_!r}"
