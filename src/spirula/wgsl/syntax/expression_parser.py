@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from mypy_extensions import i64
 
+from spirula.source import limits
 from spirula.wgsl.syntax import tokens as t
 from spirula.wgsl.syntax.cursor import Cursor
 from spirula.wgsl.syntax.tree import Binary, Call, Expression, Index, Literal, Member, Name, Unary
+
+_LONGEST_LIST: Final = limits.INSTRUCTION_WORDS - 3
 
 
 def parse_expression(cursor: Cursor) -> Expression:
@@ -132,6 +137,9 @@ def parse_list(cursor: Cursor, closing: i64) -> list[Expression]:
     if cursor.kind != t.CLOSE_PAREN or closing == t.CLOSE_TEMPLATE:
         items.append(parse_expression(cursor))
         while cursor.continues_list(closing):
+            if len(items) == _LONGEST_LIST:
+                text = f"SPIR-V allows no more than {_LONGEST_LIST:,} parts in a constructor"
+                cursor.report.fatal(cursor.at(), text)
             items.append(parse_expression(cursor))
     cursor.advance()
     cursor.nesting -= 1
