@@ -45,6 +45,8 @@ struct Pair { float list[2]; };
 layout(binding = 0) uniform Block { int n; };
 layout(binding = 1, input_attachment_index = 0) uniform subpassInput before;
 layout(location = 0) out vec4 color;
+#extension GL_KHR_cooperative_matrix : require
+coopmat<float, 3, 8, 8, 0> tile;
 float first(Pair pair) { return pair.list[0]; }
 void main() {
     Pair pair = {{1.0, -2.0}};

@@ -158,6 +158,7 @@ class GlslContext(Lowering):
         """Where each was declared, by storage qualifier."""
         self.buffers: list[tuple[Global, Layouts]] = []
         self.references: list[tuple[Reference, int]] = []
+        self.cooperative_types: dict[tuple[object, ...], Type] = {}
         self.interlocks: list[Op] = []
         self.captures: list[Capture] = []
         self.xfb_strides: dict[int, int] = {}

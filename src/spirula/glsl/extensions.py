@@ -15,6 +15,10 @@ ARITHMETIC_TYPES: Final = "GL_EXT_shader_explicit_arithmetic_types"
 SUBGROUP: Final = "GL_KHR_shader_subgroup"
 KHR_DERIVATIVES: Final = "GL_KHR_compute_shader_derivatives"
 NV_DERIVATIVES: Final = "GL_NV_compute_shader_derivatives"
+RAY_TRACING: Final = "GL_EXT_ray_tracing"
+NV_RAY_TRACING: Final = "GL_NV_ray_tracing"
+COOPERATIVE_MATRICES: Final = "GL_KHR_cooperative_matrix"
+MOTION_BLUR: Final = "GL_NV_ray_tracing_motion_blur"
 
 _EVERY_TYPE: Final = ["int8", "int16", "int32", "int64", "float16", "float32", "float64"]
 _SUBGROUP_PARTS: Final = [
@@ -53,6 +57,9 @@ IMPLIED: Final[dict[str, list[str]]] = {
     "GL_NV_shader_atomic_int64": ["GL_EXT_shader_atomic_int64"],
     "GL_NV_shader_subgroup_partitioned": [f"{SUBGROUP}_basic"],
     "GL_EXT_shader_quad_control": [f"{SUBGROUP}_basic"],
+    "GL_ARB_shader_ballot": ["GL_ARB_gpu_shader_int64"],
+    "GL_OVR_multiview2": ["GL_OVR_multiview"],
+    "GL_NV_viewport_array2": ["GL_ARB_shader_viewport_layer_array"],
     "GL_EXT_post_depth_coverage": ["GL_ARB_post_depth_coverage"],
     "GL_ARB_shading_language_include": ["GL_GOOGLE_include_directive"],
 }
@@ -85,14 +92,16 @@ _OTHERS: Final = {
         "subgroup_uniform_control_flow terminate_invocation texture_shadow_lod "
         "blend_func_extended expect_assume function_control_attributes nontemporal_keyword "
         "frag_depth shader_texture_lod shadow_samplers texture_array draw_instanced "
-        "opacity_micromap shared_memory_block spec_constant_composites uniform_buffer_unsized_array"
+        "opacity_micromap shared_memory_block spec_constant_composites "
+        "uniform_buffer_unsized_array shader_invocation_reorder"
     ),
     "GL_AMD": "shader_early_and_late_fragment_tests shader_trinary_minmax",
     "GL_NV": (
         "compute_shader_derivatives conservative_raster_underestimation "
-        "shader_noperspective_interpolation shader_sm_builtins shading_rate_image"
+        "shader_noperspective_interpolation shader_sm_builtins shading_rate_image "
+        "ray_tracing ray_tracing_motion_blur shader_invocation_reorder"
     ),
-    "GL_KHR": "compute_shader_derivatives memory_scope_semantics vulkan_glsl",
+    "GL_KHR": "compute_shader_derivatives cooperative_matrix memory_scope_semantics vulkan_glsl",
     "GL_GOOGLE": "cpp_style_line_directive",
     "GL_OES": "standard_derivatives texture_3D",
 }
@@ -152,7 +161,11 @@ def extension(names: str, in_stages: str = "") -> Needs:
 
 
 def in_ray_stages(in_stages: str) -> Needs:
-    return extension("GL_EXT_ray_tracing", in_stages)
+    return extension(RAY_TRACING, in_stages)
+
+
+def reordering(vendor: str, in_stages: str) -> Needs:
+    return extension(f"GL_{vendor}_shader_invocation_reorder", in_stages)
 
 
 def only_in(in_stages: str) -> Needs:

@@ -12,6 +12,7 @@ from spirula.source.symbols import Symbol
 
 LAYOUT: Final = 80
 PRECISION: Final = 81
+COOPMAT: Final = 82
 
 PRECISIONS: Final = ("lowp", "mediump", "highp")
 _QUALIFIERS: Final = (
@@ -72,6 +73,9 @@ BY_EXTENSION: Final = {
         _RAY_QUALIFIERS.format("EXT") + " shadercallcoherent ignoreIntersectionEXT terminateRayEXT"
     ),
     "GL_NV_ray_tracing": _RAY_QUALIFIERS.format("NV"),
+    "GL_EXT_shader_invocation_reorder": "hitObjectAttributeEXT",
+    "GL_NV_shader_invocation_reorder": "hitObjectAttributeNV",
+    "GL_KHR_cooperative_matrix": "coopmat",
     "GL_EXT_mesh_shader": "perprimitiveEXT taskPayloadSharedEXT",
     "GL_NV_mesh_shader": "perprimitiveNV perviewNV taskNV",
     "GL_EXT_fragment_shader_barycentric": "pervertexEXT",
@@ -86,6 +90,8 @@ _JUMPS: Final = {"demote", "terminateInvocation", "ignoreIntersectionEXT", "term
 
 
 def kind_of_extension_word(word: str) -> int:
+    if word == "coopmat":
+        return COOPMAT
     return tk.JUMP if word in _JUMPS else tk.QUALIFIER
 
 

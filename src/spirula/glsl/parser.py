@@ -11,7 +11,7 @@ from spirula.cfamily.parser import StatementParser
 from spirula.cfamily.preprocessor import Preprocessed
 from spirula.cfamily.tree import Attribute, DeclaredCondition, Expression, Name, Statement
 from spirula.glsl import tree
-from spirula.glsl.keywords import LAYOUT, PRECISION, PRECISIONS
+from spirula.glsl.keywords import COOPMAT, LAYOUT, PRECISION, PRECISIONS
 from spirula.glsl.tree import NO_DIMENSIONS, NO_QUALIFIERS, Declarator, Qualifier, TypeSpecifier
 from spirula.source import limits
 from spirula.source.report import Report
@@ -31,9 +31,27 @@ class Parser(StatementParser):
         return suffix in (_FLOAT_SUFFIXES if is_float else _INTEGER_SUFFIXES)
 
     def other_primary(self) -> Expression:
+        if self.kind == COOPMAT:
+            type_ = self._coopmat()
+            if self.kind != tk.LEFT_PAREN and self.kind != tk.LEFT_BRACKET:
+                self.expected("'('")
+            return type_
         if not self._calls_qualifier():
             self.expected("an expression")
         return self.named()
+
+    def _coopmat(self) -> tree.Coopmat:
+        at = self.advance()
+        self.expect(tk.LESS)
+        type_ = tree.Coopmat(at, self.name(), [])
+        for _ in range(4):
+            self.expect(tk.COMMA)
+            # Only what binds more tightly than the closing `>`.
+            type_.parameters.append(
+                self.operators(self.nested_unary(), tk.PRECEDENCE[tk.GREATER] + 1)
+            )
+        self.expect(tk.GREATER)
+        return type_
 
     def _calls_qualifier(self) -> bool:
         """`nonuniformEXT(i)` is a constructor."""
@@ -109,7 +127,9 @@ class Parser(StatementParser):
 
     def _specifier(self) -> TypeSpecifier:
         if self.kind != tk.IDENTIFIER and self.kind != tk.STRUCT:
-            self.expected("a type")
+            if self.kind != COOPMAT:
+                self.expected("a type")
+            return TypeSpecifier(self.at(), self.symbol(), self._coopmat(), self._dimensions())
         is_structure = self.kind == tk.STRUCT
         name = self.symbol()
         at = self.advance()

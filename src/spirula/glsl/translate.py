@@ -17,7 +17,14 @@ from spirula.glsl.checker import Checker
 from spirula.glsl.context import Functions, GlslContext
 from spirula.glsl.declare import arrays, buffers, feedback, stage, varyings
 from spirula.glsl.directives import blame_unsupported_extensions
-from spirula.glsl.extensions import NO_VERSION, Needs, extension
+from spirula.glsl.extensions import (
+    NO_VERSION,
+    NV_RAY_TRACING,
+    RAY_TRACING,
+    Needs,
+    extension,
+    only_in,
+)
 from spirula.glsl.parser import Parser
 from spirula.glsl.rules import GlslRules
 from spirula.glsl.vocabulary import VOCABULARY
@@ -33,6 +40,7 @@ from spirula.source.symbols import SymbolTable
 
 _EMPTY_DECLARATIONS: Final = Needs(460, NO_VERSION)
 _TESSELLATION: Final = Needs(400, 320, "GL_ARB_tessellation_shader GL_EXT_tessellation_shader")
+_RAY_STAGES: Final = only_in("ray")
 _STAGE_GATES: Final = {
     stages.TESS_CONTROL: _TESSELLATION,
     stages.TESS_EVALUATION: _TESSELLATION,
@@ -125,6 +133,8 @@ def _make_entry_point(cx: GlslContext, end: int) -> None:
     if options.keep_uncalled:
         cx.module.functions = [other for other in cx.module.functions if other not in undefined]
     stage.finish_modes(cx, end)
+    if cx.has(NV_RAY_TRACING) and not cx.has(RAY_TRACING) and cx.is_open(_RAY_STAGES):
+        cx.module.capabilities.append(codes.CAPABILITY_RAY_TRACING_NV)
     function.body[:0] = cx.startup.body
     function.locals += cx.startup.locals
     function.traits |= cx.startup.traits

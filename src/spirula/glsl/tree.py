@@ -48,11 +48,26 @@ class Structure(Node):
 
 @final
 @mypyc_attr(acyclic=True)
+class Coopmat(Expression):
+    """`coopmat<component, scope, rows, columns, use>`. As an expression it can only be called."""
+
+    def __init__(self, at: i64, component: Symbol, parameters: list[Expression]) -> None:
+        self.at = at
+        self.component = component
+        self.parameters = parameters
+
+
+@final
+@mypyc_attr(acyclic=True)
 class TypeSpecifier(Node):
-    """A type's `name`; or, where that is the word `struct`, the `structure` defined here."""
+    """A type's `name`; or, where that is `struct` or `coopmat`, the `structure` spelt out here."""
 
     def __init__(
-        self, at: i64, name: Symbol, structure: Structure | None, dimensions: list[Dimension]
+        self,
+        at: i64,
+        name: Symbol,
+        structure: Structure | Coopmat | None,
+        dimensions: list[Dimension],
     ) -> None:
         self.at = at
         self.name = name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirula.glsl.extensions import Needs, extension
+from spirula.glsl.extensions import COOPERATIVE_MATRICES, NV_RAY_TRACING, Needs, extension
 from spirula.ir.folding import from_numbers
 from spirula.ir.types import I32, U32, Type, vector
 from spirula.ir.values import Constant
@@ -37,8 +37,13 @@ _LIMITS: Final = (
     "FragmentAtomicCounterBuffers=1 ComputeAtomicCounterBuffers=1 "
     "CombinedAtomicCounterBuffers=1 AtomicCounterBufferSize=16384"
 )
+_RAY_FLAGS: Final = (
+    "None=0 Opaque=1 NoOpaque=2 TerminateOnFirstHit=4 SkipClosestHitShader=8 "
+    "CullBackFacingTriangles=16 CullFrontFacingTriangles=32 CullOpaque=64 CullNoOpaque=128"
+)
 _SCOPES: Final = extension("GL_KHR_memory_scope_semantics")
 _RAYS: Final = extension("GL_EXT_ray_tracing GL_EXT_ray_query")
+_MATRICES: Final = extension(COOPERATIVE_MATRICES)
 _QUERIES: Final = extension("GL_EXT_ray_query")
 
 # A pattern for the names, their scalar, their gate, and each name's part with its value.
@@ -59,13 +64,8 @@ _GROUPS: Final[list[tuple[str, Type, Needs | None, str]]] = [
         "Volatile=32768",
     ),
     ("gl_StorageSemantics{}", I32, _SCOPES, "None=0 Buffer=64 Shared=256 Image=2048 Output=4096"),
-    (
-        "gl_RayFlags{}EXT",
-        U32,
-        _RAYS,
-        "None=0 Opaque=1 NoOpaque=2 TerminateOnFirstHit=4 SkipClosestHitShader=8 "
-        "CullBackFacingTriangles=16 CullFrontFacingTriangles=32 CullOpaque=64 CullNoOpaque=128",
-    ),
+    ("gl_RayFlags{}EXT", U32, _RAYS, _RAY_FLAGS),
+    ("gl_RayFlags{}NV", U32, extension(NV_RAY_TRACING), _RAY_FLAGS),
     (
         "gl_RayFlags{}EXT",
         U32,
@@ -78,6 +78,9 @@ _GROUPS: Final[list[tuple[str, Type, Needs | None, str]]] = [
         extension("GL_EXT_opacity_micromap"),
         "ForceOpacityMicromap2State=1024",
     ),
+    ("gl_MatrixUse{}", I32, _MATRICES, "A=0 B=1 Accumulator=2"),
+    ("gl_MatrixOperands{}", I32, _MATRICES, "SaturatingAccumulation=16"),
+    ("gl_CooperativeMatrixLayout{}", I32, _MATRICES, "RowMajor=0 ColumnMajor=1"),
     ("gl_HitKind{}FacingTriangleEXT", U32, _RAYS, "Front=254 Back=255"),
     ("gl_RayQueryCommittedIntersection{}EXT", U32, _QUERIES, "None=0 Triangle=1 Generated=2"),
     ("gl_RayQueryCandidateIntersection{}EXT", U32, _QUERIES, "Triangle=0 AABB=1"),

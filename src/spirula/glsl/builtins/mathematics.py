@@ -23,7 +23,9 @@ _SHORT_FLOATS: Final = "f32 f16"
 _SHADER_5: Final = Needs(400, 310, "GL_ARB_gpu_shader5")
 _BIT_ENCODING: Final = Needs(330, 300, "GL_ARB_shader_bit_encoding GL_ARB_gpu_shader5")
 _PACKING: Final = Needs(400, 300, "GL_ARB_shading_language_packing GL_ARB_gpu_shader5")
-_SIZED: Final = extension(" ".join([f"{ARITHMETIC_TYPES}_int{width}" for width in (8, 16, 32, 64)]))
+_SIZED: Final = extension(
+    " ".join([*[f"{ARITHMETIC_TYPES}_int{width}" for width in (8, 16, 32)], *INT64.extensions])
+)
 
 _TRANSCENDENTAL: Final = {
     "radians": ops.RADIANS,

@@ -7,14 +7,22 @@ from typing import Final
 from spirula.front.builtins import Invocation, Table
 from spirula.front.expanders import NOTHING, op_of
 from spirula.front.places import MemoryPlace, Place, rvalue
+from spirula.glsl.check.conversions import THREE_POSITIONS
 from spirula.glsl.context import context_of
-from spirula.glsl.extensions import extension, in_ray_stages
+from spirula.glsl.declare.shared import storage_word
+from spirula.glsl.extensions import MOTION_BLUR, NV_RAY_TRACING, RAY_TRACING, extension
 from spirula.ir import codes
 from spirula.ir import device_ops as device
-from spirula.ir.types import RAY_QUERY, U32
-from spirula.ir.values import Constant, Value
+from spirula.ir.types import ACCELERATION_STRUCTURE, RAY_QUERY, U32, Type, has_state
+from spirula.ir.values import POISONED, Constant, Value
 
-_RAY: Final = "f32[3], f32, f32[3], f32"
+TYPES: Final[dict[str, Type]] = {
+    "accelerationStructure": ACCELERATION_STRUCTURE,
+    "rayQuery": RAY_QUERY,
+    "threePositions": THREE_POSITIONS,
+}
+RAY: Final = "f32[3], f32, f32[3], f32"
+TRACE: Final = f"accelerationStructure, u32, u32, u32, u32, u32, {RAY}"
 
 _OF_THE_QUERY: Final = [
     ("Proceed", "bool", device.RAY_PROCEED),
@@ -44,35 +52,40 @@ _OF_A_HIT: Final = [
 
 
 def add_rows(table: Table) -> None:
-    row = table.row
-    trace = f"(accelerationStructure, u32, u32, u32, u32, u32, {_RAY}, const i32) -> void"
-    payload, data = codes.STORAGE_RAY_PAYLOAD_KHR, codes.STORAGE_CALLABLE_DATA_KHR
-    row(
-        "traceRayEXT",
-        trace,
-        device.TRACE_RAY,
-        _with_data,
-        literal=payload,
-        gate=in_ray_stages("rgen rchit rmiss"),
-    )
-    callers = in_ray_stages("rgen rchit rmiss rcall")
-    row(
-        "executeCallableEXT",
-        "(u32, const i32) -> void",
-        device.EXECUTE_CALLABLE,
-        _with_data,
-        literal=data,
-        gate=callers,
-    )
-    row(
-        "reportIntersectionEXT",
-        "(f32, u32) -> bool",
-        device.REPORT_INTERSECTION,
-        gate=in_ray_stages("rint"),
-    )
+    _add_tracing(table)
+    _add_queries(table)
 
+
+def _add_tracing(table: Table) -> None:
+    row = table.row
+    payload, data = codes.STORAGE_RAY_PAYLOAD_KHR, codes.STORAGE_CALLABLE_DATA_KHR
+    for name, op, time, needed in (
+        ("traceRayEXT", device.TRACE_RAY, "", RAY_TRACING),
+        ("traceNV", device.TRACE_RAY_NV, "", NV_RAY_TRACING),
+        ("traceRayMotionNV", device.TRACE_MOVING_RAY, ", f32", MOTION_BLUR),
+    ):
+        signature = f"({TRACE}{time}, const i32) -> void"
+        gate = extension(needed, "rgen rchit rmiss")
+        row(name, signature, op, _with_data, literal=payload, gate=gate)
+    for suffix, op, needed in (
+        ("EXT", device.EXECUTE_CALLABLE, RAY_TRACING),
+        ("NV", device.EXECUTE_CALLABLE_NV, NV_RAY_TRACING),
+    ):
+        gate = extension(needed, "rgen rchit rmiss rcall")
+        signature = "(u32, const i32) -> void"
+        row(f"executeCallable{suffix}", signature, op, _with_data, literal=data, gate=gate)
+        gate = extension(needed, "rint")
+        signature = "(f32, u32) -> bool"
+        row(f"reportIntersection{suffix}", signature, device.REPORT_INTERSECTION, gate=gate)
+    gate = extension(NV_RAY_TRACING, "rahit")
+    row("ignoreIntersectionNV", "() -> void", device.IGNORE_INTERSECTION_NV, gate=gate)
+    row("terminateRayNV", "() -> void", device.TERMINATE_RAY_NV, gate=gate)
+
+
+def _add_queries(table: Table) -> None:
+    row = table.row
     gate = extension("GL_EXT_ray_query")
-    start = f"(rayQuery, accelerationStructure, u32, u32, {_RAY}) -> void"
+    start = f"(rayQuery, accelerationStructure, u32, u32, {RAY}) -> void"
     row("rayQueryInitializeEXT", start, device.RAY_INITIALIZE, _query, gate=gate)
     row(
         "rayQueryGenerateIntersectionEXT",
@@ -100,19 +113,19 @@ def add_rows(table: Table) -> None:
     )
 
 
-def _operands(call: Invocation) -> list[Value]:
-    """A query goes as a pointer, and an acceleration structure as a value."""
+def operands(call: Invocation) -> list[Value]:
+    """A query or a hit object goes as a pointer, and an acceleration structure as a value."""
     build = call.build
     return [
         arg.pointer(build)
-        if isinstance(arg, MemoryPlace) and arg.type is RAY_QUERY
+        if isinstance(arg, MemoryPlace) and has_state(arg.type)
         else rvalue(build, arg)
         for arg in call.args
     ]
 
 
 def _query(call: Invocation) -> Value:
-    return call.build.emit(op_of(call), call.result, _operands(call))
+    return call.build.emit(op_of(call), call.result, operands(call))
 
 
 def _hit(call: Invocation) -> Value:
@@ -130,13 +143,24 @@ def _positions(call: Invocation) -> Value:
 
 def _with_data(call: Invocation) -> Value:
     """The last argument is the location of a variable in the row's storage class."""
-    location = call.args[-1]
+    if op_of(call).capability == codes.CAPABILITY_RAY_TRACING_NV:
+        # The module has the location itself, and glslang lets it be one that nothing has.
+        if _find_data(call, call.args[-1]) is None:
+            call.cx.report.warning(call.at, _no_data(call).replace("EXT", "NV"), "missing-payload")
+        return _query(call)
+    call.args[-1] = data_at(call, call.args[-1])
+    return POISONED if call.args[-1] is POISONED else _query(call)
+
+
+def data_at(call: Invocation, location: Value) -> Value:
+    """The variable of the row's storage class that has a location."""
+    return _find_data(call, location) or call.cx.fail(call.at, _no_data(call))
+
+
+def _find_data(call: Invocation, location: Value) -> Value | None:
     number = location.integer if isinstance(location, Constant) else -2
-    data = context_of(call).stage_data.get((call.literal, number))
-    if data is None:
-        is_ray = call.literal == codes.STORAGE_RAY_PAYLOAD_KHR
-        return call.cx.fail(
-            call.at, f"no '{'rayPayloadEXT' if is_ray else 'callableDataEXT'}' has this location"
-        )
-    call.args[-1] = data
-    return _query(call)
+    return context_of(call).stage_data.get((call.literal, number))
+
+
+def _no_data(call: Invocation) -> str:
+    return f"no '{storage_word(call.literal)}' has this location"

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 from typing import Final
 
-from spirula.glsl.extensions import ARITHMETIC_TYPES, NO_VERSION, Needs, extension
+from spirula.glsl.extensions import (
+    ARITHMETIC_TYPES,
+    NO_VERSION,
+    NV_RAY_TRACING,
+    Needs,
+    extension,
+    reordering,
+)
 from spirula.ir import codes
 from spirula.ir import types as t
 from spirula.ir.types import Image, Type
+from spirula.ir.values import Constant, SpecConstant, Value
 
 TYPES: Final[dict[str, tuple[Type, Needs | None]]] = {}
 _SPELLINGS: Final[dict[Type, str]] = {}
@@ -113,6 +121,10 @@ _add(
     t.ACCELERATION_STRUCTURE,
     extension("GL_EXT_ray_tracing GL_EXT_ray_query"),
 )
+_add("accelerationStructureNV", t.ACCELERATION_STRUCTURE, extension(NV_RAY_TRACING))
+HIT_OBJECTS: Final = {"EXT": t.HIT_OBJECT, "NV": t.HIT_OBJECT_NV}
+for _vendor, _type in HIT_OBJECTS.items():
+    _add(f"hitObject{_vendor}", _type, reordering(_vendor, "rgen rchit rmiss"))
 
 
 def with_format(image: Image, format_: int) -> Type:
@@ -125,6 +137,15 @@ def spell(type_: Type) -> str:
     while type_.kind == t.ARRAY:
         sizes += f"[{type_.count or ''}]"
         type_ = type_.element
+    if isinstance(type_, t.CooperativeMatrix):
+        numbers = [_spell_number(parameter) for parameter in type_.parameters]
+        return f"coopmat<{', '.join([spell(type_.element), *numbers])}>{sizes}"
     if isinstance(type_, Image):
         type_ = with_format(type_, codes.FORMAT_UNKNOWN)
     return _SPELLINGS.get(type_, type_.name) + sizes
+
+
+def _spell_number(number: Value) -> str:
+    if isinstance(number, Constant):
+        return str(number.integer)
+    return number.name if isinstance(number, SpecConstant) else "..."

@@ -6,7 +6,17 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.glsl.extensions import NO_VERSION, SUBGROUP, Needs, extension, in_ray_stages, only_in
+from spirula.glsl.extensions import (
+    MOTION_BLUR,
+    NO_VERSION,
+    NV_RAY_TRACING,
+    RAY_TRACING,
+    SUBGROUP,
+    Needs,
+    extension,
+    in_ray_stages,
+    only_in,
+)
 from spirula.ir import codes as c
 from spirula.ir.annotations import PATCH
 
@@ -85,6 +95,11 @@ _add(
     _OUT,
     extension("GL_EXT_fragment_shading_rate", "vert geom"),
     [("PrimitiveShadingRateEXT", "int", c.BUILTIN_PRIMITIVE_SHADING_RATE_KHR)],
+)
+_add(
+    _OUT,
+    extension("GL_NV_viewport_array2", "vert tese geom"),
+    [("ViewportMask", "int[]", c.BUILTIN_VIEWPORT_MASK_NV)],
 )
 _add(_IN, only_in(f"tesc tese {_HITS}"), _PRIMITIVE)
 _add(_IN, only_in("tesc tese"), [("PatchVerticesIn", "int", c.BUILTIN_PATCH_VERTICES)])
@@ -192,6 +207,11 @@ _add(
 )
 _add(
     _IN,
+    extension("GL_OVR_multiview", "vert tesc tese geom frag"),
+    [("ViewID_OVR", "int", c.BUILTIN_VIEW_INDEX)],
+)
+_add(
+    _IN,
     extension(f"{SUBGROUP}_basic"),
     [
         ("SubgroupSize", "uint", c.BUILTIN_SUBGROUP_SIZE),
@@ -227,44 +247,53 @@ _add(
     ],
 )
 
+
+# What both ray-tracing extensions have, each with its own suffix, by the stages that have it.
+_OF_RAYS: Final = {
+    "ray": [
+        ("LaunchID", "uvec3", c.BUILTIN_LAUNCH_ID_KHR),
+        ("LaunchSize", "uvec3", c.BUILTIN_LAUNCH_SIZE_KHR),
+    ],
+    f"{_HITS} rmiss": [
+        ("WorldRayOrigin", "vec3", c.BUILTIN_WORLD_RAY_ORIGIN_KHR),
+        ("WorldRayDirection", "vec3", c.BUILTIN_WORLD_RAY_DIRECTION_KHR),
+        ("RayTmin", "float", c.BUILTIN_RAY_TMIN_KHR),
+        ("RayTmax", "float", c.BUILTIN_RAY_TMAX_KHR),
+        ("IncomingRayFlags", "uint", c.BUILTIN_INCOMING_RAY_FLAGS_KHR),
+    ],
+    _HITS: [
+        ("InstanceCustomIndex", "int", c.BUILTIN_INSTANCE_CUSTOM_INDEX_KHR),
+        ("ObjectRayOrigin", "vec3", c.BUILTIN_OBJECT_RAY_ORIGIN_KHR),
+        ("ObjectRayDirection", "vec3", c.BUILTIN_OBJECT_RAY_DIRECTION_KHR),
+        ("ObjectToWorld", "mat4x3", c.BUILTIN_OBJECT_TO_WORLD_KHR),
+        ("WorldToObject", "mat4x3", c.BUILTIN_WORLD_TO_OBJECT_KHR),
+    ],
+    "rahit rchit": [
+        ("HitT", "float", c.BUILTIN_RAY_TMAX_KHR),
+        ("HitKind", "uint", c.BUILTIN_HIT_KIND_KHR),
+    ],
+}
+for _suffix, _extension in (("EXT", RAY_TRACING), ("NV", NV_RAY_TRACING)):
+    for _stages, _rows in _OF_RAYS.items():
+        _add(_IN, extension(_extension, _stages), [(a + _suffix, b, n) for a, b, n in _rows])
 _add(
     _IN,
-    in_ray_stages("ray"),
-    [
-        ("LaunchIDEXT", "uvec3", c.BUILTIN_LAUNCH_ID_KHR),
-        ("LaunchSizeEXT", "uvec3", c.BUILTIN_LAUNCH_SIZE_KHR),
-    ],
-)
-_add(
-    _IN,
-    in_ray_stages(f"{_HITS} rmiss"),
-    [
-        ("WorldRayOriginEXT", "vec3", c.BUILTIN_WORLD_RAY_ORIGIN_KHR),
-        ("WorldRayDirectionEXT", "vec3", c.BUILTIN_WORLD_RAY_DIRECTION_KHR),
-        ("RayTminEXT", "float", c.BUILTIN_RAY_TMIN_KHR),
-        ("RayTmaxEXT", "float", c.BUILTIN_RAY_TMAX_KHR),
-        ("IncomingRayFlagsEXT", "uint", c.BUILTIN_INCOMING_RAY_FLAGS_KHR),
-    ],
+    extension(f"{RAY_TRACING} {NV_RAY_TRACING}", _HITS),
+    [("InstanceID", "int", c.BUILTIN_INSTANCE_ID)],
 )
 _add(
     _IN,
     in_ray_stages(_HITS),
     [
-        ("InstanceID", "int", c.BUILTIN_INSTANCE_ID),
-        ("InstanceCustomIndexEXT", "int", c.BUILTIN_INSTANCE_CUSTOM_INDEX_KHR),
         ("GeometryIndexEXT", "int", c.BUILTIN_RAY_GEOMETRY_INDEX_KHR),
-        ("ObjectRayOriginEXT", "vec3", c.BUILTIN_OBJECT_RAY_ORIGIN_KHR),
-        ("ObjectRayDirectionEXT", "vec3", c.BUILTIN_OBJECT_RAY_DIRECTION_KHR),
-        ("ObjectToWorldEXT", "mat4x3", c.BUILTIN_OBJECT_TO_WORLD_KHR),
-        ("WorldToObjectEXT", "mat4x3", c.BUILTIN_WORLD_TO_OBJECT_KHR),
         ("ObjectToWorld3x4EXT", "mat4x3", c.BUILTIN_OBJECT_TO_WORLD_KHR),
         ("WorldToObject3x4EXT", "mat4x3", c.BUILTIN_WORLD_TO_OBJECT_KHR),
     ],
 )
 _add(
     _IN,
-    in_ray_stages("rahit rchit"),
-    [("HitTEXT", "float", c.BUILTIN_RAY_TMAX_KHR), ("HitKindEXT", "uint", c.BUILTIN_HIT_KIND_KHR)],
+    extension(MOTION_BLUR, f"{_HITS} rmiss"),
+    [("CurrentRayTimeNV", "float", c.BUILTIN_CURRENT_RAY_TIME_NV)],
 )
 _add(
     _IN,

@@ -18,7 +18,7 @@ from spirula.glsl.declare import arrays, stage, varyings
 from spirula.glsl.extensions import only_in
 from spirula.ir import codes as c
 from spirula.ir.builder import Builder
-from spirula.ir.types import F32, MATRIX, U32, U64, Type, matrix, vector
+from spirula.ir.types import F32, I32, MATRIX, U32, U64, Type, matrix, vector
 from spirula.ir.values import POISONED, Value
 from spirula.options import stages
 from spirula.source.symbols import Symbol
@@ -31,11 +31,13 @@ _WITH_WORKGROUP: Final = only_in("workgroup")
 
 @final
 class _View(Place):
-    """A builtin that GLSL has in another form than SPIR-V: transposed, or as 64 bits."""
+    """A builtin that GLSL has in another form than SPIR-V: transposed, as 64 bits, or unsigned."""
 
     def __init__(self, source: MemoryPlace) -> None:
         held = source.type
-        type_ = matrix(held.scalar, held.element.count, held.count) if held.kind == MATRIX else U64
+        type_ = U32 if held is I32 else U64
+        if held.kind == MATRIX:
+            type_ = matrix(held.scalar, held.element.count, held.count)
         super().__init__(type_, source.root, source.qualifiers)
         self._source = source
 
@@ -43,7 +45,7 @@ class _View(Place):
         value = self._source.load(build)
         if self.type is U64:
             return build.bitcast(build.leading(value, 2), U64)
-        return build.transpose(value)
+        return build.convert(value, U32) if self.type is U32 else build.transpose(value)
 
 
 def names() -> list[str]:
@@ -142,4 +144,4 @@ def _declare(cx: GlslContext, name: str, row: VariableRow, at: i64) -> Value:
             varyings.size_by_stage(cx, place, "max_primitives", at)
         else:
             arrays.await_size(cx, place, at)
-    return _View(place) if name.endswith(("3x4EXT", "MaskARB")) else place
+    return _View(place) if name.endswith(("3x4EXT", "MaskARB", "_OVR")) else place

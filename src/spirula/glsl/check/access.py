@@ -10,7 +10,7 @@ from spirula.cfamily import tree
 from spirula.front import places
 from spirula.front.places import NO_SWIZZLE, MemoryPlace
 from spirula.glsl.builtins import blocks
-from spirula.glsl.check import references
+from spirula.glsl.check import cooperative, references
 from spirula.glsl.check.reading import member_of, read
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare.arrays import unsized_record
@@ -19,6 +19,7 @@ from spirula.ir import codes, ops
 from spirula.ir.builder import storage_of
 from spirula.ir.types import (
     ARRAY,
+    COOPERATIVE,
     HAS_OPAQUE,
     I32,
     POISON,
@@ -89,6 +90,8 @@ def index(cx: GlslContext, node: tree.Index) -> Value:
     if isinstance(type_, Reference):
         return references.offset(cx, ops.ADD, read(cx, base, node.at), position, node.at)
     if type_.kind == SCALAR or type_.kind > ARRAY:
+        if type_.kind == COOPERATIVE:
+            return cooperative.component(cx, base, position)
         return cx.fail(node.at, f"'{cx.spell(type_)}' cannot be indexed")
     if position.type.width < 32:
         position = cx.build.convert(position, scalar_of(position.type.family, 32))
@@ -143,6 +146,8 @@ def method(cx: GlslContext, callee: tree.Member, arguments: list[tree.Expression
     at = callee.at
     if type_ is POISON:
         return POISONED
+    if type_.kind == COOPERATIVE and callee.name.name == "length" and not arguments:
+        return cooperative.length(cx, type_)
     if callee.name.name != "length" or type_.kind == SCALAR or type_.kind > ARRAY:
         return cx.fail(at, f"'{cx.spell(type_)}' has no method '{callee.name.name}'")
     if arguments:

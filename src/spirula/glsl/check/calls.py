@@ -15,12 +15,13 @@ from spirula.front.scopes import TypeMeaning
 from spirula.glsl.builtins import textures
 from spirula.glsl.builtins.functions import FUNCTIONS
 from spirula.glsl.builtins.textures import TEXTURE_FUNCTIONS, TextureSignature
-from spirula.glsl.check import access, names, texturing
+from spirula.glsl.check import access, cooperative, names, texturing
 from spirula.glsl.check.constructors import construct
 from spirula.glsl.check.reading import read, writable
 from spirula.glsl.context import Functions, GlslContext, UserFunction
 from spirula.glsl.declare.arrays import array_of
 from spirula.glsl.extensions import Needs, extension
+from spirula.glsl.tree import Coopmat
 from spirula.ir import ops
 from spirula.ir.annotations import ANY_COHERENT, NON_UNIFORM, READ_ONLY, VOLATILE, WRITE_ONLY
 from spirula.ir.types import HAS_OPAQUE, HAS_POISON, MATRIX, POISON, VOID, Type
@@ -71,6 +72,15 @@ def _irregular(cx: GlslContext, symbol: Symbol, node: tree.Call) -> Value:
     name = symbol.name
     if symbol.meaning is None and name == "debugPrintfEXT":
         return _debug_print(cx, node)
+    if symbol.meaning is None and name in cooperative.FUNCTIONS:
+        return cooperative.call(cx, name, node)
+    if symbol.meaning is None and name.startswith(("hitObject", "reorderThread")):
+        from spirula.glsl.builtins import hit_objects
+
+        builtin = hit_objects.FUNCTIONS.find(name)
+        if builtin is not None:
+            args = _arguments(cx, node.arguments, builtin.by_place)
+            return _resolve(cx, symbol, None, builtin, args, node.at)
     args = _arguments(cx, node.arguments, -1)
     if symbol.meaning is None and name == "nonuniformEXT" and cx.has("GL_EXT_nonuniform_qualifier"):
         if len(args) != 1:
@@ -117,10 +127,12 @@ def _array_type(cx: GlslContext, node: tree.Expression) -> Type:
     while isinstance(node, tree.Index):
         sizes.append(node)
         node = node.base
-    if not isinstance(node, tree.Name):
-        cx.report.error(node.at, "this cannot be called")
-        return POISON
-    type_ = names.type_named(cx, node.symbol, node.at)
+    if isinstance(node, tree.Name):
+        type_ = names.type_named(cx, node.symbol, node.at)
+    elif isinstance(node, Coopmat):
+        type_ = cooperative.matrix_type(cx, node)
+    else:
+        return cx.fail(node.at, "this cannot be called").type
     for size in sizes:
         type_ = array_of(cx, type_, size.index, size.at)
     return type_

@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.cfamily import tree
-from spirula.glsl.check import references
+from spirula.glsl.check import cooperative, references
 from spirula.glsl.check.conversions import implicitly
 from spirula.glsl.context import GlslContext
 from spirula.glsl.extensions import NO_VERSION, Needs, extension
@@ -31,6 +31,7 @@ from spirula.ir.types import (
     U64,
     VECTOR,
     Array,
+    CooperativeMatrix,
     Image,
     Type,
     image,
@@ -64,6 +65,8 @@ def construct(cx: GlslContext, type_: Type, args: list[Value], at: i64) -> Value
         made = references.convert(cx, args[0], type_, at)
     elif type_.kind <= MATRIX:
         return _from_numbers(cx, type_, args, at)
+    elif isinstance(type_, CooperativeMatrix) and len(args) == 1:
+        made = cooperative.construct(cx, type_, args[0])
     elif (
         type_ is ACCELERATION_STRUCTURE and len(args) == 1 and args[0].type in (U64, vector(U32, 2))
     ):

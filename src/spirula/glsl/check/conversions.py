@@ -60,7 +60,7 @@ def conversion_cost(cx: GlslContext, source: Type, target: Type) -> i64:
         return 8 if target.family == UNSIGNED else IMPOSSIBLE
     if target.scalar is I32:
         return 1
-    return 8 + 2 * widening + i64(source.family != target.family)
+    return 8 + 2 * widening
 
 
 def _is_enabled(cx: GlslContext, source: Type, target: Type) -> bool:

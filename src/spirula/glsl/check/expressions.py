@@ -11,6 +11,7 @@ from spirula.front.scopes import ValueMeaning
 from spirula.glsl.builtins.types import TYPES
 from spirula.glsl.check import access, assignments, calls, names, operators
 from spirula.glsl.context import GlslContext
+from spirula.glsl.tree import Coopmat
 from spirula.ir import ops
 from spirula.ir.folding import constant
 from spirula.ir.scalars import round_float
@@ -77,6 +78,8 @@ def _less_common(cx: GlslContext, node: tree.Expression) -> Value:
         return last if last.known == AT_RUN_TIME else cx.build.emit(ops.COPY, last.type, [last])
     if isinstance(node, tree.StringLiteral):
         return cx.fail(node.at, "a string can only be the format of 'debugPrintfEXT'")
+    if isinstance(node, Coopmat):
+        return cx.fail(node.at, "'coopmat' is a type, not a value")
     return cx.fail(node.at, "a list in braces can only initialize a variable")
 
 

@@ -10,15 +10,18 @@ from spirula.cfamily import tokens as tk
 from spirula.cfamily import tree
 from spirula.front.comparison import equal
 from spirula.front.control import choose, short_circuit
-from spirula.glsl.check import references
+from spirula.glsl.check import cooperative, references
 from spirula.glsl.check.conversions import common_scalar
 from spirula.glsl.context import GlslContext
 from spirula.ir import ops
+from spirula.ir.device_ops import MATRIX_NEGATE
 from spirula.ir.ops import Op
 from spirula.ir.types import (
     BOOL,
     BOOLEAN,
+    COOPERATIVE,
     FLOAT,
+    HAS_COOPERATIVE,
     HAS_OPAQUE,
     HAS_POISON,
     HAS_REFERENCE,
@@ -150,6 +153,8 @@ def _shift(cx: GlslContext, op: Op, a: Value, b: Value) -> Value | None:
 
 
 def _on_aggregates(cx: GlslContext, op: Op, a: Value, b: Value, at: i64) -> Value | None:
+    if (a.type.traits | b.type.traits) & HAS_COOPERATIVE:
+        return cooperative.operate(cx, op, a, b)
     if op is not ops.EQUAL and op is not ops.NOT_EQUAL:
         return references.operate(cx, op, a, b, at)
     uncomparable = HAS_OPAQUE | HAS_POISON | HAS_REFERENCE
@@ -183,6 +188,8 @@ def unary(cx: GlslContext, node: tree.Unary) -> Value:
         if result is not operand and isinstance(result, Constant) and isinstance(operand, Constant):
             result.written = -operand.written
         return result
+    elif type_.kind == COOPERATIVE:
+        return operand if operator == tk.PLUS else cx.build.emit(MATRIX_NEGATE, type_, [operand])
     return cx.fail(node.at, f"'{tk.SPELLINGS[operator]}' cannot be applied to '{cx.spell(type_)}'")
 
 

@@ -15,7 +15,7 @@ from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.declare.types import Members
 from spirula.glsl.keywords import is_reserved
 from spirula.ir.annotations import PRECISE
-from spirula.ir.types import ARRAY, HAS_OPAQUE, HAS_RUNTIME_ARRAY, NOTHING, Type
+from spirula.ir.types import ARRAY, HAS_COOPERATIVE, HAS_OPAQUE, HAS_RUNTIME_ARRAY, NOTHING, Type
 from spirula.ir.values import Value
 
 
@@ -35,8 +35,10 @@ class BlockBody:
             for position in range(members.add(group, own, is_builtin), len(members.all)):
                 member = members.all[position]
                 self.qualifiers.append(own)
-                if member.type.traits & HAS_OPAQUE:
-                    member.type = cx.fail(member.at, "a block cannot hold an opaque type").type
+                if member.type.traits & (HAS_OPAQUE | HAS_COOPERATIVE):
+                    is_opaque = member.type.traits & HAS_OPAQUE
+                    what = "an opaque type" if is_opaque else "a cooperative matrix"
+                    member.type = cx.fail(member.at, f"a block cannot hold {what}").type
         if gathered.precision:
             cx.report.error(node.at, "a block cannot have a precision")
         self.struct = members.struct(node.name.name, node.at)

@@ -17,7 +17,7 @@ from spirula.glsl.declare.qualifiers import Qualifiers
 from spirula.glsl.extensions import extension
 from spirula.ir import codes
 from spirula.ir import layout as rules
-from spirula.ir.annotations import MEMORY, READ_ONLY, RESTRICT, UNSET
+from spirula.ir.annotations import MEMORY, READ_ONLY, UNSET, WRITE_ONLY
 from spirula.ir.layout import Layout, Layouts
 from spirula.ir.types import (
     ARRAY,
@@ -98,7 +98,7 @@ def declare_shared(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Me
 
 def _memory_qualifiers(block: Qualifiers) -> i64:
     """Those that a block and its members may have. Of a uniform one they say nothing new."""
-    return READ_ONLY | RESTRICT if block.storage == "uniform" else MEMORY
+    return MEMORY & ~WRITE_ONLY if block.storage == "uniform" else MEMORY
 
 
 def _prepare_members(

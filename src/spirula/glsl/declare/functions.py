@@ -28,12 +28,12 @@ from spirula.ir.types import (
     HAS_REFERENCE,
     HAS_RUNTIME_ARRAY,
     POISON,
-    RAY_QUERY,
     STRUCT,
     VECTOR,
     VOID,
     Image,
     Type,
+    has_state,
     without_arrays,
 )
 from spirula.ir.values import MUST_INLINE, POISONED, USES_NON_UNIFORM, Function, Parameter, Value
@@ -115,7 +115,7 @@ def _add_parameter(
     ):
         type_ = cx.fail(node.at, f"a parameter cannot have the type '{cx.spell(type_)}'").type
     elif type_.traits & HAS_OPAQUE and mode != IN:
-        if inner is not RAY_QUERY:
+        if not has_state(inner):
             cx.report.error(
                 node.at, f"'{cx.spell(type_)}' is opaque, and cannot be '{own.storage}'"
             )
@@ -221,12 +221,12 @@ def _bind_parameter(
     if type_.traits & HAS_OPAQUE:
         inner = without_arrays(type_)
         # Such an argument may differ from its parameter in format or in storage class.
-        if inner is RAY_QUERY or (
+        if has_state(inner) or (
             isinstance(inner, Image) and inner.storage and inner.dim != codes.DIM_SUBPASS_DATA
         ):
             build.note(MUST_INLINE)
         passed = type_.pointer(
-            codes.STORAGE_FUNCTION if inner is RAY_QUERY else codes.STORAGE_UNIFORM_CONSTANT
+            codes.STORAGE_FUNCTION if has_state(inner) else codes.STORAGE_UNIFORM_CONSTANT
         )
     elif declared.modes[position] != IN:
         passed = type_.pointer(codes.STORAGE_FUNCTION)

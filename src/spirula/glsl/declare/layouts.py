@@ -10,6 +10,7 @@ from spirula.glsl.extensions import (
     KHR_DERIVATIVES,
     NO_VERSION,
     NV_DERIVATIVES,
+    NV_RAY_TRACING,
     Needs,
     extension,
     only_in,
@@ -41,6 +42,7 @@ STAGE_IN: Final = 1 << 19
 STAGE_OUT: Final = 1 << 20
 PRIMITIVE: Final = 1 << 21
 """Of the input or of the output, as the stage has it."""
+VIEWPORT: Final = 1 << 22
 OF_THE_STAGE: Final = STAGE_IN | STAGE_OUT | PRIMITIVE
 
 
@@ -72,6 +74,7 @@ _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
     (MAJORNESS, "row_major column_major", None),
     (PUSH_CONSTANT, "push_constant", None),
     (SHADER_RECORD, "shaderrecordext", extension("GL_EXT_ray_tracing", "ray")),
+    (SHADER_RECORD, "shaderrecordnv", extension(NV_RAY_TRACING, "ray")),
     (REFERENCE, "buffer_reference buffer_reference_align=", extension("GL_EXT_buffer_reference")),
     (ATTACHMENT, "input_attachment_index=", None),
     (CONSTANT_ID, "constant_id=", None),
@@ -80,6 +83,8 @@ _ROWS: Final[list[tuple[int, str, Needs | None]]] = [
     (STREAM, "stream=", Needs(150, NO_VERSION, "", "geom")),
     (FRAG_COORD, "origin_upper_left pixel_center_integer", _FRAGMENT),
     (DEPTH, "depth_any depth_greater depth_less depth_unchanged", _FRAGMENT),
+    (VIEWPORT, "viewport_relative", extension("GL_NV_viewport_array2", "vert tese geom")),
+    (STAGE_IN, "num_views=", extension("GL_OVR_multiview", "vert")),
     (STAGE_IN, "early_fragment_tests", _FRAGMENT),
     (
         STAGE_IN,

@@ -70,7 +70,13 @@ _STORAGE: Final[dict[str, Needs | None]] = {
     "hitAttributeEXT": only_in("rint rahit rchit"),
     "callableDataEXT": only_in("rgen rchit rmiss rcall"),
     "callableDataInEXT": only_in("rcall"),
+    **dict.fromkeys(["hitObjectAttributeEXT", "hitObjectAttributeNV"], only_in("rgen rchit rmiss")),
 }
+_NEWER_STORAGE: Final = {
+    f"{word}NV": f"{word}EXT"
+    for word in ("rayPayload", "rayPayloadIn", "hitAttribute", "callableData", "callableDataIn")
+}
+_STORAGE.update({older: _STORAGE[newer] for older, newer in _NEWER_STORAGE.items()})
 _LARGEST: Final = 0x7FFF_FFFF
 
 
@@ -138,6 +144,7 @@ def _add_storage(cx: GlslContext, gathered: Qualifiers, qualifier: tree.Qualifie
                     qualifier.at, f"'{name}' was removed in #version 420: use 'in' or 'out'"
                 )
             name = "out" if name == "varying" and cx.stage == stages.VERTEX else "in"
+        name = _NEWER_STORAGE.get(name, name)
     earlier = gathered.storage
     if name == "const" and not gathered.is_const:
         gathered.is_const = True

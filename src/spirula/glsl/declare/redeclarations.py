@@ -59,11 +59,14 @@ def variable(cx: GlslContext, gathered: Qualifiers, type_: Type, node: tree.Decl
         blocks.check_length(cx, name, type_.count, at)
         arrays.resize(cx, place, type_, at)
     kinds = _LAYOUTS_OF_BUILTIN.get(name, _OF_CAPTURE if storage == codes.STORAGE_OUTPUT else 0)
+    kinds |= layouts.VIEWPORT if name == "gl_Layer" else 0
     qualifiers.allow(cx, gathered, varyings.allowed_bits(cx, storage), kinds, f"'{name}'")
     _add_qualifiers(cx, place, gathered.bits & (bits.INVARIANT | bits.PRECISE))
     for word in gathered.layout:
         if word in _DEPTH_MODES:
             cx.entry.modes[_DEPTH_MODES[word]] = []
+        elif word == "viewport_relative" and isinstance(place.root, Global):
+            place.root.annotations.decorate(codes.DECORATION_VIEWPORT_RELATIVE_NV)
         elif word == "pixel_center_integer":
             cx.report.error(at, "Vulkan does not allow 'pixel_center_integer'")
     if place.parent is None and isinstance(place.root, Global):

@@ -19,12 +19,12 @@ from spirula.ir.types import (
     ACCELERATION_STRUCTURE,
     ARRAY,
     HAS_OPAQUE,
-    RAY_QUERY,
     SAMPLED_IMAGE,
     Array,
     Image,
     Struct,
     Type,
+    has_state,
     image_of,
     without_arrays,
 )
@@ -42,7 +42,7 @@ def opaque(
     if not inner.traits & HAS_OPAQUE:
         cx.report.error(at, f"Vulkan has no loose uniforms: put '{name}' in a uniform block")
         return None
-    if isinstance(inner, Struct) or inner is RAY_QUERY:
+    if isinstance(inner, Struct) or has_state(inner):
         cx.report.error(
             at, f"Vulkan cannot bind a '{cx.spell(inner)}': declare each resource itself"
         )

@@ -7,9 +7,11 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.front.places import MemoryPlace, at_pointer
+from spirula.glsl.builtins.types import HIT_OBJECTS
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import arrays, layouts, qualifiers
 from spirula.glsl.declare.qualifiers import Qualifiers
+from spirula.glsl.extensions import NV_RAY_TRACING
 from spirula.ir import codes
 from spirula.ir.annotations import MEMORY, PRECISE, READ_ONLY, UNSET
 from spirula.ir.types import (
@@ -25,7 +27,12 @@ _SHARED_STORAGE: Final = {
     "hitAttributeEXT": codes.STORAGE_HIT_ATTRIBUTE_KHR,
     "callableDataEXT": codes.STORAGE_CALLABLE_DATA_KHR,
     "callableDataInEXT": codes.STORAGE_INCOMING_CALLABLE_DATA_KHR,
+    "hitObjectAttributeEXT": codes.STORAGE_HIT_OBJECT_ATTRIBUTE_EXT,
+    "hitObjectAttributeNV": codes.STORAGE_HIT_OBJECT_ATTRIBUTE_NV,
 }
+_FOUND_BY_LOCATION: Final = (
+    *("rayPayloadEXT", "callableDataEXT", "hitObjectAttributeEXT", "hitObjectAttributeNV"),
+)
 
 
 def declare(cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i64) -> MemoryPlace:
@@ -42,7 +49,7 @@ def declare(cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i
     if word == "shared":
         cx.allows_arithmetic(type_, at)
     else:
-        is_outgoing = word == "rayPayloadEXT" or word == "callableDataEXT"
+        is_outgoing = word in _FOUND_BY_LOCATION
         location = gathered.number("location") if is_outgoing else 0
         earlier = cx.stage_data.setdefault((storage, location), variable)
         if earlier.storage != storage:
@@ -55,6 +62,12 @@ def declare(cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i
         if word.endswith("InEXT") and gathered.layout_kinds & layouts.LOCATION:
             outgoing = _SHARED_STORAGE[word.replace("InEXT", "EXT")]
             cx.stage_data.setdefault((outgoing, gathered.number("location")), variable)
+        if cx.has(NV_RAY_TRACING):
+            variable.annotations.location = gathered.number("location")
+        if word.startswith("hitObject"):
+            cx.module.capabilities.append(
+                HIT_OBJECTS[word.removeprefix("hitObjectAttribute")].capability
+            )
         variable.keep = True
     is_given = (word == "hitAttributeEXT" and cx.stage != stages.INTERSECTION) or (
         word == "taskPayloadSharedEXT" and cx.stage == stages.MESH
@@ -63,3 +76,7 @@ def declare(cx: GlslContext, gathered: Qualifiers, type_: Type, name: str, at: i
     if arrays.is_unsized(type_):
         arrays.await_size(cx, result, at)
     return result
+
+
+def storage_word(storage: int) -> str:
+    return next(word for word, code in _SHARED_STORAGE.items() if code == storage)

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spirula.front.scopes import TypeMeaning, predeclare
 from spirula.glsl import tree
 from spirula.glsl.builtins.types import TYPES
-from spirula.glsl.check import names
+from spirula.glsl.check import cooperative, names
 from spirula.glsl.context import GlslContext
 from spirula.glsl.declare import qualifiers
 from spirula.glsl.declare.arrays import has_unsized_element, is_unsized, with_dimensions
@@ -54,10 +54,12 @@ def specified(cx: GlslContext, node: tree.TypeSpecifier) -> Type:
     meaning = node.name.meaning
     if isinstance(meaning, TypeMeaning):
         type_ = meaning.type
-    elif node.structure is not None:
-        type_ = _structure(cx, node.structure)
-    else:
+    elif node.structure is None:
         type_ = names.type_named(cx, node.name, node.at)
+    elif isinstance(node.structure, tree.Coopmat):
+        type_ = cooperative.matrix_type(cx, node.structure)
+    else:
+        type_ = _structure(cx, node.structure)
     return with_dimensions(cx, type_, node.dimensions) if node.dimensions else type_
 
 
@@ -97,7 +99,7 @@ class Members:
         """Gives the position of the first that it adds."""
         cx = self._cx
         first: i64 = len(self.all)
-        if group.specifier.structure is not None:
+        if isinstance(group.specifier.structure, tree.Structure):
             cx.report.error(
                 group.specifier.at, "a struct cannot be defined inside a struct or block"
             )

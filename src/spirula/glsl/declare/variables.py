@@ -31,13 +31,13 @@ from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, READ_ONLY
 from spirula.ir.specialization import is_constant_in
 from spirula.ir.types import (
     ARRAY,
+    HAS_COOPERATIVE,
     HAS_OPAQUE,
     HAS_POISON,
     HAS_REFERENCE,
     POISON,
-    RAY_QUERY,
     Type,
-    without_arrays,
+    has_state,
 )
 from spirula.ir.values import (
     AT_RUN_TIME,
@@ -104,10 +104,10 @@ def _ordinary(
             flags |= NON_UNIFORM
             cx.build.note(USES_NON_UNIFORM)
     if type_.traits & HAS_OPAQUE:
-        if without_arrays(type_) is not RAY_QUERY:
+        if not has_state(type_):
             return cx.fail(at, f"a variable of the opaque type '{cx.spell(type_)}' must be uniform")
         if node.initializer is not None or gathered.is_const:
-            return cx.fail(at, "a ray query is initialized only by 'rayQueryInitializeEXT'")
+            return cx.fail(at, f"only its own functions can initialize a '{cx.spell(type_)}'")
     initial: Value | None = None
     if node.initializer is not None:
         initial = initial_value(cx, type_, node.initializer, at)
@@ -122,7 +122,10 @@ def _ordinary(
             return specialize(cx, gathered.number("constant_id"), initial, node)
         if initial.known != AT_RUN_TIME:
             return initial
-        if is_global or not cx.is_open(_COMPUTED_CONSTANTS) or type_.traits & HAS_REFERENCE:
+        # No cooperative matrix is ever folded.
+        if not type_.traits & HAS_COOPERATIVE and (
+            is_global or not cx.is_open(_COMPUTED_CONSTANTS) or type_.traits & HAS_REFERENCE
+        ):
             return cx.fail(at, f"the value of the constant '{node.name.name}' must be constant")
     cx.allows_arithmetic(type_, at)
     cx.build.at = at
@@ -179,6 +182,8 @@ def _with_storage(
         return cx.fail(
             at, f"a variable of the opaque type '{cx.spell(type_)}' cannot be '{storage}'"
         )
+    if type_.traits & HAS_COOPERATIVE:
+        return cx.fail(at, f"a variable that holds a cooperative matrix cannot be '{storage}'")
     name = node.name.name
     place: MemoryPlace | None
     if storage == "uniform":
