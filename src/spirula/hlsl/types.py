@@ -173,7 +173,9 @@ class Stream(Struct):
 @final
 class RayQuery(Handle):
     def __init__(self, ray_flags: int) -> None:
-        super().__init__(f"RayQuery<{ray_flags}>", codes.OP_TYPE_RAY_QUERY_KHR)
+        super().__init__(
+            f"RayQuery<{ray_flags}>", codes.OP_TYPE_RAY_QUERY_KHR, codes.CAPABILITY_RAY_QUERY_KHR
+        )
         self.ray_flags = ray_flags
 
 

@@ -165,6 +165,8 @@ class NameParser(StatementParser):
         if end < 0 or (end & 1 == 0 and index == start):
             return _NO_TYPE
         index = end >> 1
+        while self.kind_at(index) == tk.QUALIFIER:
+            index += 1
         while self.kind_at(index) == tk.LEFT_BRACKET:
             index = self.after_brackets(index)
         return index
