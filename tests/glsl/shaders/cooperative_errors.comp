@@ -19,6 +19,7 @@ void main() {
     coopMatStore(a, numbers, 0, 8, 0); // error: is 'readonly'
     coopMatStore(a, numbers); // error: takes 5 arguments, not 2
     c + 1.0; // error: '+' cannot be applied
+    ~coopmat<int, 3, 8, 8, 0>(1); // error: '~' cannot be applied
     c == c; // error: '==' cannot be applied
     c = b; // error: must be 'coopmat<float, 3, 8, 8, 2>', not 'coopmat<float, 3, 8, 8, 1>'
 }

@@ -181,7 +181,7 @@ def unary(cx: GlslContext, node: tree.Unary) -> Value:
         if type_ is BOOL:
             return cx.build.unary(ops.NOT, operand)
     elif operator == tk.TILDE:
-        if is_integer(type_):
+        if is_integer(type_) and type_.kind != COOPERATIVE:
             return cx.build.unary(ops.COMPLEMENT, operand)
     elif type_.kind <= MATRIX and type_.family != BOOLEAN:
         result = operand if operator == tk.PLUS else cx.build.unary(ops.NEGATE, operand)
