@@ -19,6 +19,7 @@ class ExpressionParser(TokenReader):
         self.depth: i64 = -2
         """A statement's own expression and the right side of its `=` are in no bracket."""
         self.operator_depth: i64 = 0
+        self.has_hexadecimal_floats = False
 
     # What a language may change.
 
@@ -50,6 +51,10 @@ class ExpressionParser(TokenReader):
         literal = literals.number(at, symbol.spelling)
         if literal is not None and self.has_valid_suffix(literal):
             return literal
+        if self.has_hexadecimal_floats:
+            exact = literals.hexadecimal_float(at, symbol.name)
+            if exact is not None and self.has_valid_suffix(exact):
+                return exact
         # The scanner takes a swizzled literal, such as `2.5.xx`, for one number.
         digits, _, letters = symbol.name.rpartition(".")
         if digits and letters and not letters.strip("xrs"):

@@ -327,7 +327,8 @@ def _continues_number(data: bytes, start: i64, index: i64) -> bool:
     """An exponent's sign, or the `#` of HLSL's `1.#INF`."""
     byte: i64 = data[index]
     if byte == ord("+") or byte == ord("-"):
-        return data[index - 1] | 0x20 == ord("e") and data[start + 1] | 0x20 != ord("x")
+        is_hexadecimal = data[start + 1] | 0x20 == ord("x")
+        return data[index - 1] | 0x20 == (ord("p") if is_hexadecimal else ord("e"))
     return byte == ord("#") and data[index - 1] == ord(".") and data[index + 1] == ord("I")
 
 

@@ -16,6 +16,7 @@ _NUMBER: Final = (
     r"(?P<integer>0b[01]+|\d+(?![\d.e]))(?P<suffix>.*)"
     r"|(?P<float>(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?P<infinity>#inf)?(?P<float_suffix>.*)"
 )
+_HEXADECIMAL_FLOAT: Final = r"(0x(?:[\da-f]+\.?[\da-f]*|\.[\da-f]+)p[-+]?\d+)(.*)"
 _ESCAPE: Final = r"(?s)\\(x[\da-fA-F]{1,2}|[0-7]{1,3}|.)"
 _ESCAPES: Final = dict(zip("abfnrtv\n", [*"\a\b\f\n\r\t\v", ""], strict=True))
 
@@ -65,6 +66,17 @@ def _hexadecimal(at: i64, spelling: bytes) -> Expression | None:
         return None
     suffix = spelling[index:].decode().lower() if index < len(spelling) else ""
     return IntegerLiteral(at, value, suffix, False)
+
+
+def hexadecimal_float(at: i64, text: str) -> Expression | None:
+    """C's `0x1.8p-3f`, which `number` does not read because GLSL does not have it."""
+    parts = re.fullmatch(_HEXADECIMAL_FLOAT, text.lower())
+    if parts is None:
+        return None
+    try:
+        return FloatLiteral(at, float.fromhex(parts[1]), parts[2])
+    except OverflowError:
+        return FloatLiteral(at, float("inf"), parts[2])
 
 
 def _any_number(at: i64, text: str) -> Expression | None:

@@ -50,6 +50,7 @@ class NameParser(StatementParser):
         self.is_glslang = rules.is_glslang
         self.blames_previous = not rules.is_glslang
         self.labels_may_nest = True
+        self.has_hexadecimal_floats = True
         self.nameless = self.table.named("")
         self._roles = vec[i32]([0] * len(self.symbols))
         self._shadowed: list[int] = []
