@@ -11,7 +11,6 @@ from spirula.ir.types import FLOAT, HAS_COLLAPSED, MATRIX, SCALAR
 from spirula.ir.values import ABSENT, Constant, Instruction
 from spirula.source import limits
 from spirula.spirv.writer import requirements
-from spirula.spirv.writer.cooperative import write_cooperative
 from spirula.spirv.writer.emitter import Emitter
 from spirula.spirv.writer.words import put, put_two
 
@@ -81,6 +80,8 @@ def write_special(w: Emitter, instruction: Instruction) -> None:
     if op is ops.DEBUG_PRINT:
         w.extended(instruction, w.out.instruction_set("NonSemantic.DebugPrintf"), _DEBUG_PRINTF)
     elif op.effects & ops.SYNCHRONIZES or op is device_ops.MATRIX_LENGTH:
+        from spirula.spirv.writer.cooperative import write_cooperative
+
         write_cooperative(w, instruction)
     elif op.effects & ops.CONVERGENT:
         _reduction(w, instruction)
