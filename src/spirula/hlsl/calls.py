@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from mypy_extensions import i64
@@ -22,7 +23,7 @@ from spirula.hlsl.methods import calling as methods
 from spirula.hlsl.operators import writable
 from spirula.hlsl.places import as_base
 from spirula.hlsl.registers import contents
-from spirula.hlsl.syntax import modifiers
+from spirula.hlsl.syntax import keywords, modifiers
 from spirula.hlsl.syntax import tree as syntax
 from spirula.hlsl.types import HOLDS_RESOURCE, Argument, Record, Synonym, without_synonym
 from spirula.ir import codes
@@ -30,7 +31,7 @@ from spirula.ir import types as ir
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.builder import storage_of
 from spirula.ir.types import POISON
-from spirula.ir.values import POISONED, Local, Parameter, Value
+from spirula.ir.values import POISONED, Local, Parameter, Value, zero
 from spirula.source.symbols import Meaning
 
 _OWN_STORAGE: Final = (codes.STORAGE_FUNCTION, codes.STORAGE_PRIVATE, codes.STORAGE_OUTPUT)
@@ -86,6 +87,10 @@ def _call_by_arguments(cx: Checker, name: tree.Name, node: tree.Call) -> Value:
     for functions in _associated(name, args):
         candidates = functions.routines + templates.candidates(cx, functions, [], args, node.at)
         return _call_best(cx, functions, candidates, None, args, node.at)
+    if re.fullmatch(keywords.OLD_SAMPLING, name.symbol.name):
+        # An effect may keep such a function beside those that are compiled.
+        cx.refuse_if_used(node.at, f"'{name.symbol.name}' is not supported")
+        return zero(ir.vector(ir.F32, 4))
     lookup.unknown(cx, node.at, "function", name.symbol)
     return POISONED
 

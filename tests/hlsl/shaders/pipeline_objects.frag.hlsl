@@ -11,5 +11,8 @@ struct RasterizerState { float bias; };
 static RasterizerState state = {0.5};
 Texture2D Texture;
 
+sampler flat;
+float4 unused(float2 at) { return tex2D(flat, at).bgra; }
+
 [[vk::ext_capability(1), vk::ext_extension("SPV_KHR_multiview")]]
 float4 main() : SV_Target { return Texture.Load(0) + state.bias; }

@@ -76,10 +76,9 @@ LAYOUT_KEYS: Final = (
 )
 """A pattern: what may take a value in `layout(...)`."""
 UNSUPPORTED_TEMPLATE_NAMES: Final = _UNSUPPORTED_TEMPLATES.split()
-UNSUPPORTED_NAMES: Final = (
-    r"tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?|Feedback\w+|Barrier"
-    r"|Process\w+TessFactors\w*|\w*Node(Input|Output)\w*"
-)
+OLD_SAMPLING: Final = r"tex(1D|2D|3D|CUBE)(bias|grad|lod|proj)?"
+"""A pattern: Direct3D 9's functions."""
+UNSUPPORTED_NAMES: Final = r"Feedback\w+|Barrier|Process\w+TessFactors\w*|\w*Node(Input|Output)\w*"
 """A pattern: what HLSL has and Spirula does not."""
 
 # What follows a scalar's name in that of each of its `shapes`.
