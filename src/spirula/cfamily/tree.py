@@ -209,6 +209,20 @@ class DeclaredCondition(Expression):
 
 @final
 @mypyc_attr(acyclic=True)
+class Dimension(Node):
+    """`[size]`, or `[]`."""
+
+    def __init__(self, at: i64, size: Expression | None) -> None:
+        self.at = at
+        self.size = size
+
+
+NO_DIMENSIONS: Final[list[Dimension]] = []
+"""Shared, and never changed."""
+
+
+@final
+@mypyc_attr(acyclic=True)
 class Attribute(Node):
     """`name` holds any scope, as in `vk::binding`."""
 

@@ -9,10 +9,18 @@ from mypy_extensions import i64
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.parser import StatementParser
 from spirula.cfamily.preprocessor import Preprocessed
-from spirula.cfamily.tree import Attribute, DeclaredCondition, Expression, Name, Statement
+from spirula.cfamily.tree import (
+    NO_DIMENSIONS,
+    Attribute,
+    DeclaredCondition,
+    Dimension,
+    Expression,
+    Name,
+    Statement,
+)
 from spirula.glsl import tree
 from spirula.glsl.keywords import COOPMAT, LAYOUT, PRECISION, PRECISIONS
-from spirula.glsl.tree import NO_DIMENSIONS, NO_QUALIFIERS, Declarator, Qualifier, TypeSpecifier
+from spirula.glsl.tree import NO_QUALIFIERS, Declarator, Qualifier, TypeSpecifier
 from spirula.source import limits
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol
@@ -140,14 +148,14 @@ class Parser(StatementParser):
             structure = tree.Structure(named_at, tag, self._members())
         return TypeSpecifier(at, name, structure, self._dimensions())
 
-    def _dimensions(self) -> list[tree.Dimension]:
+    def _dimensions(self) -> list[Dimension]:
         if self.kind != tk.LEFT_BRACKET:
             return NO_DIMENSIONS
-        dimensions: list[tree.Dimension] = []
+        dimensions: list[Dimension] = []
         while self.kind == tk.LEFT_BRACKET:
             at = self.advance()
             size = None if self.kind == tk.RIGHT_BRACKET else self.assignment()
-            dimensions.append(tree.Dimension(at, size))
+            dimensions.append(Dimension(at, size))
             self.expect(tk.RIGHT_BRACKET)
             if len(dimensions) > limits.NESTING:
                 self.too_deep("arrays")

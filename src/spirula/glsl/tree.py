@@ -6,7 +6,15 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Block, Expression, Node, Statement
+from spirula.cfamily.tree import (
+    NO_ATTRIBUTES,
+    Attribute,
+    Block,
+    Dimension,
+    Expression,
+    Node,
+    Statement,
+)
 from spirula.source.symbols import Symbol
 
 
@@ -22,19 +30,8 @@ class Qualifier(Node):
         self.value = value
 
 
-@final
-@mypyc_attr(acyclic=True)
-class Dimension(Node):
-    """`[size]`, or `[]`."""
-
-    def __init__(self, at: i64, size: Expression | None) -> None:
-        self.at = at
-        self.size = size
-
-
-# Shared, and never changed.
 NO_QUALIFIERS: Final[list[Qualifier]] = []
-NO_DIMENSIONS: Final[list[Dimension]] = []
+"""Shared, and never changed."""
 
 
 @final

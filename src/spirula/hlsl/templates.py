@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from spirula.cfamily.tree import Expression, Name, Statement
+from spirula.cfamily.tree import Dimension, Expression, Name, Statement
 from spirula.front.scopes import ValueMeaning
 from spirula.hlsl import builtin_types, lookup, signatures
 from spirula.hlsl.context import Checker
@@ -241,7 +241,7 @@ class _Deduction:
             self.match_declared(pattern, pattern.dimensions, argument)
 
     def match_declared(
-        self, pattern: tree.TypeName, dimensions: list[tree.Dimension], argument: Argument
+        self, pattern: tree.TypeName, dimensions: list[Dimension], argument: Argument
     ) -> None:
         for dimension in dimensions:
             if not isinstance(argument, Type) or argument.kind != ir.ARRAY:

@@ -6,6 +6,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from spirula.cfamily.tree import Dimension
 from spirula.front.places import rvalue
 from spirula.front.scopes import ValueMeaning
 from spirula.hlsl import lookup
@@ -92,7 +93,7 @@ def check_modifiers(cx: Checker, node: tree.TypeName, type_: Type, refused: i64)
         cx.report.error(node.at, f"'{word}' does not apply to this declaration")
 
 
-def with_dimensions(cx: Checker, element: Type, dimensions: list[tree.Dimension]) -> Type:
+def with_dimensions(cx: Checker, element: Type, dimensions: list[Dimension]) -> Type:
     """An array with no size is runtime-sized, until an initializer counts it."""
     type_ = element
     for position in range(len(dimensions) - 1, -1, -1):
@@ -102,7 +103,7 @@ def with_dimensions(cx: Checker, element: Type, dimensions: list[tree.Dimension]
     return type_
 
 
-def _array(cx: Checker, element: Type, dimension: tree.Dimension) -> Type:
+def _array(cx: Checker, element: Type, dimension: Dimension) -> Type:
     if not is_complete(element) or element is ir.STRING:
         cx.report.error(dimension.at, f"an array cannot hold '{cx.spell(element)}'")
         return POISON

@@ -7,8 +7,8 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.cfamily import tree as common
+from spirula.cfamily.tree import Dimension
 from spirula.front.places import MemoryPlace
-from spirula.glsl import tree
 from spirula.glsl.check.reading import member_of
 from spirula.glsl.context import GlslContext, Unsized
 from spirula.glsl.extensions import Needs
@@ -21,7 +21,7 @@ _ARRAYS_OF_ARRAYS: Final = Needs(430, 310, "GL_ARB_arrays_of_arrays")
 _LONGEST: Final = 0x7FFF_FFFF
 
 
-def with_dimensions(cx: GlslContext, type_: Type, dimensions: list[tree.Dimension]) -> Type:
+def with_dimensions(cx: GlslContext, type_: Type, dimensions: list[Dimension]) -> Type:
     for position in range(len(dimensions) - 1, -1, -1):
         type_ = array_of(cx, type_, dimensions[position].size, dimensions[position].at)
     return type_

@@ -16,10 +16,19 @@ from spirula.cfamily import literals
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.parser import StatementParser
 from spirula.cfamily.preprocessor import Preprocessed
-from spirula.cfamily.tree import Attribute, Expression, IntegerLiteral, Member, Name, Statement
+from spirula.cfamily.tree import (
+    NO_DIMENSIONS,
+    Attribute,
+    Dimension,
+    Expression,
+    IntegerLiteral,
+    Member,
+    Name,
+    Statement,
+)
 from spirula.hlsl.syntax import keywords as kw
 from spirula.hlsl.syntax import modifiers, tree
-from spirula.hlsl.syntax.tree import NO_DIMENSIONS, Dimension, Path, TypeName
+from spirula.hlsl.syntax.tree import Path, TypeName
 from spirula.source import limits
 from spirula.source.report import Report
 from spirula.source.symbols import Symbol

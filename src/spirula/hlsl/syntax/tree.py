@@ -6,22 +6,16 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
-from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Block, Expression, Node, Statement
+from spirula.cfamily.tree import (
+    NO_ATTRIBUTES,
+    NO_DIMENSIONS,
+    Attribute,
+    Block,
+    Expression,
+    Node,
+    Statement,
+)
 from spirula.source.symbols import Symbol
-
-
-@final
-@mypyc_attr(acyclic=True)
-class Dimension(Node):
-    """`[size]`, or `[]`."""
-
-    def __init__(self, at: i64, size: Expression | None) -> None:
-        self.at = at
-        self.size = size
-
-
-NO_DIMENSIONS: Final[list[Dimension]] = []
-"""Shared, and never changed."""
 
 
 @final
