@@ -73,6 +73,8 @@ def check(cx: Checker, attributes: list[Attribute], place: i64) -> None:
         name = attribute.name
         rule = _KNOWN.get(name) or _KNOWN.get(name.lower())
         if rule is None:
+            if name == "vk::ext_extension":
+                cx.module.named_extensions.append(text_of(cx, attribute))
             if name in _IMPLIED:
                 continue
             if name.startswith(_UNSUPPORTED):

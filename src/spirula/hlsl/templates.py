@@ -70,6 +70,8 @@ def declare(cx: Checker, node: tree.Template) -> None:
         cx.report.error(node.at, "templates need HLSL 2021")
     elif path.scope is not None and path.scope.arguments is not None:
         _declare_outside(cx, node, path.scope)
+    elif isinstance(subject, tree.Template):
+        cx.report.error(subject.at, "only a member of a template takes a second 'template'")
     elif isinstance(subject, tree.Function):
         _declare_function(cx, node, subject)
     elif path.arguments is not None:

@@ -47,6 +47,8 @@ class Module:
         """Besides those that the writer sees a need for."""
         self.extensions: list[str] = []
         """SPIR-V's, where no capability or mode brings one."""
+        self.named_extensions: list[str] = []
+        """The source asks for these, so they are allowed whatever the options say."""
         self._arrays: dict[object, Array] = {}
         self._specialized_arrays: dict[tuple[Type, Value], Array] = {}
         self._results: dict[tuple[Type, Type], Struct] = {}

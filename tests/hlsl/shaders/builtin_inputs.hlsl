@@ -1,4 +1,5 @@
 // options: target_env="vulkan1.2"
+// options: target_env="vulkan1.2", allowed_extensions=["SPV_KHR_ray_tracing", "SPV_KHR_ray_cull_mask"]
 // check-any: OpCapability RayTracingPositionFetchKHR
 // check-any: BuiltIn HitTriangleVertexPositionsKHR
 // check-any: BuiltIn CullMaskKHR

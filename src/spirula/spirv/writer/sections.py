@@ -92,7 +92,9 @@ class Sections:
         if self.version >= core_since or name in self._extensions:
             return
         self._extensions.append(name)
-        if allowed is not None and name not in allowed and name.split("_")[1] not in allowed:
+        if allowed is None or name in self.module.named_extensions:
+            return
+        if name not in allowed and name.split("_")[1] not in allowed:
             self.report.error(self.at, f"this needs {name}, which is not among those allowed")
 
     def require_arithmetic(self, type_: Type) -> None:
