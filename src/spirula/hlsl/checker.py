@@ -199,6 +199,9 @@ class WholeChecker(Checker):
     def is_predeclared(self, name: str) -> bool:
         return self.builtin_meaning(self.table.named(name)) is not None
 
+    def has_intrinsic(self, name: str) -> bool:
+        return name in TABLE.rows
+
     def builtin_names(self, what: str) -> list[str]:
         vectors = [f"{name}{count}" for name in keywords.SCALAR_NAMES[:7] for count in "234"]
         types = (

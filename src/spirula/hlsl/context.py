@@ -151,6 +151,9 @@ class Checker(Lowering):
     def builtin_meaning(self, symbol: Symbol) -> Meaning | None:
         raise NotImplementedError
 
+    def has_intrinsic(self, name: str) -> bool:
+        raise NotImplementedError
+
     def builtin_names(self, what: str) -> list[str]:
         """To suggest in place of an unknown "type", "function" or "name"."""
         raise NotImplementedError

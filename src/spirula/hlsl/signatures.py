@@ -7,7 +7,6 @@ from typing import Final
 from spirula.front.overloads import IN, INOUT, OUT, REF
 from spirula.hlsl import attributes, lookup, type_names
 from spirula.hlsl.context import Checker
-from spirula.hlsl.intrinsics.table import TABLE
 from spirula.hlsl.meanings import Functions, Routine
 from spirula.hlsl.syntax import modifiers, tree
 from spirula.hlsl.types import HOLDS_RESOURCE, RayQuery, Record, Space, Stream
@@ -110,7 +109,7 @@ def functions_named(cx: Checker, path: tree.Path) -> Functions:
 
 def _competes(cx: Checker, name: str) -> bool:
     """Whether an intrinsic of that name stays in sight. A method hides it."""
-    if name not in TABLE.rows:
+    if not cx.has_intrinsic(name):
         return False
     is_absent = name == "noise" or (not cx.is_modern and name in _SINCE_2021)
     is_hidden = is_absent or cx.space.record is not None

@@ -90,6 +90,6 @@ class Annotations:
         self.extra: list[Decoration] | None = None
 
     def decorate(self, code: i64, number: i64 = UNSET, text: str = "") -> None:
-        if self.extra is None:
-            self.extra = []
-        self.extra.append(Decoration(code, number, text))
+        """It replaces an earlier one of its kind, since SPIR-V allows only one."""
+        others = [other for other in self.extra or [] if other.code != code]
+        self.extra = [*others, Decoration(code, number, text)]

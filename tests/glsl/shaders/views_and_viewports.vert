@@ -6,6 +6,8 @@
 // check-any: BuiltIn ViewportMaskNV
 // check: OpConvertUToF
 layout(num_views = 2) in;
+// check-count 1: ViewportRelativeNV
+layout(viewport_relative) out int gl_Layer;
 layout(viewport_relative) out int gl_Layer;
 void main() {
     gl_Position = vec4(gl_ViewID_OVR);
