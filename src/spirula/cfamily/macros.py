@@ -27,7 +27,6 @@ NO_PARAMETERS: Final[list[Symbol]] = []
 _NO_TOKENS: Final = vec[i64]()
 _CHANGING: Final = ("__LINE__", "__FILE__", "__COUNTER__")
 _NOT_YET: Final = -1
-_MOST_EXPECTED: Final = 1 << 16
 _FLAGS_AND_POSITION: Final = tk.POSITION_LIMIT << tk.POSITION_SHIFT | tk.SPACED
 
 
@@ -69,7 +68,7 @@ class Expander:
         self.report = report
         self.symbols = rules.symbols.symbols
         self.lexer = Lexer(file, rules.symbols, report)
-        self.output = TokenBuffer(min(file.size // 3, _MOST_EXPECTED))
+        self.output = TokenBuffer(min(file.size * 2 // 5, limits.TOKENS))
         """The result. Expansions are put together past its end."""
         self.file_number = 0
         self._pending = TokenBuffer()

@@ -41,8 +41,9 @@ def expression(cx: Checker, node: tree.Expression) -> Value:
     if isinstance(node, tree.FloatLiteral):
         if not node.suffix:
             return Constant(ir.ABSTRACT_FLOAT, node.value)
-        scalar = ir.F32 if node.suffix == "f" else scalar_named(cx, _FLOAT_SUFFIXES[node.suffix])
-        return constant(scalar, node.value)
+        if node.suffix == "f":
+            return cx.build.single(node.value)
+        return constant(scalar_named(cx, _FLOAT_SUFFIXES[node.suffix]), node.value)
     if isinstance(node, tree.Assignment):
         return operators.assignment(cx, node)
     if isinstance(node, tree.Index):

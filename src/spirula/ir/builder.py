@@ -6,6 +6,7 @@ tests. Anything built after a terminator is dropped.
 
 from __future__ import annotations
 
+import math
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -13,11 +14,13 @@ from mypy_extensions import i64
 from spirula.ir import codes, folding, ops
 from spirula.ir.module import Module
 from spirula.ir.ops import Op
+from spirula.ir.scalars import round_float
 from spirula.ir.specialization import specialize
 from spirula.ir.types import (
     ATOMIC,
     BOOL,
     BOOLEAN,
+    F32,
     FLOAT,
     HAS_COLLAPSED,
     I32,
@@ -40,6 +43,7 @@ from spirula.ir.values import (
     AT_RUN_TIME,
     NO_VALUES,
     NOW,
+    RETURNS_INSIDE,
     WHEN_SPECIALIZED,
     Block,
     Call,
@@ -60,6 +64,7 @@ from spirula.ir.values import (
 from spirula.source import limits
 
 _SMALL_INDICES: Final = 33
+_RECENT_SINGLES: Final = 61
 
 
 class TooMuchCodeError(Exception):
@@ -91,6 +96,7 @@ class Builder:
         """The position that they get."""
         self._room: i64 = limits.INSTRUCTIONS
         self._indices: list[Constant | None] = [None] * _SMALL_INDICES
+        self._singles: list[Constant | None] = [None] * _RECENT_SINGLES
 
     def begin(self, function: Function) -> None:
         self.function = function
@@ -111,6 +117,22 @@ class Builder:
         if known is None:
             known = self._indices[number] = Constant(I32, int(number))
         return known
+
+    def single(self, exact: float, written: float = 0.0) -> Constant:
+        """The nearest `f32`. A shader repeats few numbers, so recent ones are shared."""
+        number = round_float(exact, 32)
+        is_shared = number < 1e9 and math.copysign(1.0, number) > 0.0
+        cell = i64(int(number * 1000.0)) % _RECENT_SINGLES if is_shared else 0
+        known = self._singles[cell] if is_shared else None
+        if known is not None and known.written == written:
+            held = known.number
+            if isinstance(held, float) and held == number:
+                return known
+        made = Constant(F32, number)
+        made.written = written
+        if is_shared:
+            self._singles[cell] = made
+        return made
 
     def uint(self, number: int) -> Constant:
         return Constant(U32, number)
@@ -274,6 +296,8 @@ class Builder:
         if source is type_:
             return value
         if isinstance(value, Constant):
+            if type_ is F32 and isinstance(value.number, float) and source.kind == SCALAR:
+                return self.single(value.number)
             return folding.convert(value, type_)
         if source.plain is type_.plain:
             return self.op(ops.COPY, type_, [value])
@@ -415,6 +439,8 @@ class Builder:
     def terminate(self, op: Op, args: list[Value]) -> None:
         """End the block with a jump, a return or another terminator."""
         is_jump = op.form == ops.CONTROL
+        if op is ops.RETURN and self.block is not self.function.body:
+            self.function.traits |= RETURNS_INSIDE
         self.block.append(
             jump(op, args, self.at) if is_jump else operation(op, VOID, args, 0, self.at)
         )

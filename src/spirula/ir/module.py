@@ -90,8 +90,7 @@ class Module:
         self.functions = []
         self._tables = {}
         for entry in self.entry_points:
-            entry.function.body = []
-            entry.function.locals = []
+            entry.function.drop_code()
 
     def add_global(self, name: str, type_: Type, storage: i64, at: i64 = 0) -> Global:
         variable = Global(name, type_, storage, at)

@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from mypy_extensions import i64
+
 from spirula.ir import ops
 from spirula.ir.values import Block, Call, Function, Global, If, Instruction, Loop, Switch, Value
+
+STRETCH: Final = 256
+"""So many instructions stay in the processor's cache while they are worked on."""
+CACHED: Final = 2048
+"""Code that is larger than this has left the cache since it was last walked."""
 
 
 def children(instruction: Instruction) -> list[Block]:
@@ -29,6 +38,18 @@ def blocks_of(function: Function) -> list[Block]:
 
 def is_terminated(block: Block) -> bool:
     return len(block) > 0 and block[-1].op.effects & ops.TERMINATES != 0
+
+
+def prefetch(block: Block, start: i64) -> i64:
+    """Read a stretch into the cache. The result only keeps the reads from being optimized out.
+
+    The processor overlaps the misses of so tight a loop, where a real walk waits for each.
+    """
+    total: i64 = 0
+    for position in range(start, min(start + STRETCH, len(block))):
+        instruction = block[position]
+        total ^= instruction.mark ^ instruction.at ^ instruction.second.mark
+    return total
 
 
 def root_of(pointer: Value) -> Value:

@@ -48,6 +48,8 @@ MUST_INLINE: Final = 1 << 1
 USES_NON_UNIFORM: Final = 1 << 2
 USES_PRECISE: Final = 1 << 3
 USES_RELAXED: Final = 1 << 4
+RETURNS_INSIDE: Final = 1 << 5
+"""It has a `return` in a construct."""
 
 
 @mypyc_attr(acyclic=True)
@@ -357,3 +359,7 @@ class Function:
         """SPIR-V's function control, such as `DontInline`."""
         self.id: i64 = 0
         self.mark: i64 = 0
+
+    def drop_code(self) -> None:
+        self.body.clear()
+        self.locals.clear()

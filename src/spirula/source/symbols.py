@@ -13,6 +13,9 @@ from mypy_extensions import i32, i64, mypyc_attr
 from spirula.source.files import END_OF_TEXT
 
 _FIRST_SLOTS: Final = vec[i32]([0] * 256)
+_ENTRY_MASK: Final = (1 << 24) - 1
+_TAG_MASK: Final = 0x3F << 24
+"""A slot has these bits of its symbol's hash, so that a search need not fetch other symbols."""
 _SEVEN_BYTES: Final[i64] = 0x01_0101_0101_0101
 """Eight would overflow, and so differ between compiled and interpreted."""
 
@@ -78,7 +81,7 @@ class SymbolTable:
         """The symbol spelt `data[start:end]`. `data` must close with `END_OF_TEXT`."""
         key = _key(data, start, end)
         slot = self._slot_of(key, data, start, end)
-        entry = i64(self._slots[slot])
+        entry = i64(self._slots[slot]) & _ENTRY_MASK
         return self.symbols[entry - 1] if entry != 0 else self._add(key, data, start, end, slot)
 
     def named(self, name: str) -> Symbol:
@@ -93,14 +96,16 @@ class SymbolTable:
 
     def _slot_of(self, key: i64, data: bytes, start: i64, end: i64) -> i64:
         """Where the spelling is, or would go."""
-        slot = _spread(key) & self._mask
+        hash_ = _spread(key)
+        slot = hash_ & self._mask
         while True:
             entry = i64(self._slots[slot])
-            if entry == 0 or (
-                self.symbols[entry - 1].key == key
-                and (key >= 0 or _spells(self.symbols[entry - 1].spelling, data, start, end))
-            ):
+            if entry == 0:
                 return slot
+            if (entry ^ hash_) & _TAG_MASK == 0:
+                symbol = self.symbols[(entry & _ENTRY_MASK) - 1]
+                if symbol.key == key and (key >= 0 or _spells(symbol.spelling, data, start, end)):
+                    return slot
             slot = (slot + 1) & self._mask
 
     def _add(self, key: i64, data: bytes, start: i64, end: i64, slot: i64) -> Symbol:
@@ -111,12 +116,12 @@ class SymbolTable:
             spelling = data[start:end]
             symbol = Symbol(spelling.decode(), spelling, key, count, self._plain_kind)
         else:
-            word = words.symbols[entry - 1]
+            word = words.symbols[(entry & _ENTRY_MASK) - 1]
             symbol = Symbol(word.name, word.spelling, key, count, word.kind)
             symbol.is_known = True
             symbol.meaning = word.meaning
         self.symbols.append(symbol)
-        self._slots[slot] = i32(count + 1)
+        self._slots[slot] = i32(_spread(key) & _TAG_MASK | count + 1)
         if count * (2 if words is not None else 8) > self._mask:
             self._grow()
         return symbol
@@ -125,10 +130,11 @@ class SymbolTable:
         mask = self._mask * 4 + 3
         slots = vec[i32]([0] * (mask + 1))
         for symbol in self.symbols:
-            slot = _spread(symbol.key) & mask
+            hash_ = _spread(symbol.key)
+            slot = hash_ & mask
             while slots[slot] != 0:
                 slot = (slot + 1) & mask
-            slots[slot] = i32(symbol.index + 1)
+            slots[slot] = i32(hash_ & _TAG_MASK | symbol.index + 1)
         self._slots = slots
         self._mask = mask
 

@@ -14,9 +14,8 @@ from spirula.glsl.context import GlslContext
 from spirula.glsl.tree import Coopmat
 from spirula.ir import ops
 from spirula.ir.folding import constant
-from spirula.ir.scalars import round_float
-from spirula.ir.types import F32, HAS_OPAQUE
-from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Value
+from spirula.ir.types import HAS_OPAQUE
+from spirula.ir.values import AT_RUN_TIME, POISONED, Value
 
 _TYPE_OF_SUFFIX: Final = {
     "": "int",
@@ -44,9 +43,7 @@ def expression(cx: GlslContext, node: tree.Expression) -> Value:
         return operators.binary(cx, node)
     if isinstance(node, tree.FloatLiteral):
         if node.suffix == "" or node.suffix == "f":
-            literal = Constant(F32, round_float(node.value, 32))
-            literal.written = node.value
-            return literal
+            return cx.build.single(node.value, node.value)
         return _suffixed(cx, node.value, node.suffix, node.at)
     if isinstance(node, tree.IntegerLiteral):
         if node.suffix == "" and node.value <= 0x7FFF_FFFF:

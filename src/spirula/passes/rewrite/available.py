@@ -14,19 +14,22 @@ _EMPTY_BUCKETS: Final = vec[i32]([0] * _BUCKETS)
 _FIRST_LINKS: Final = vec[i64]([0] * 64)
 _HASH_SHIFT: Final = 23
 _LINK_MASK: Final = (1 << _HASH_SHIFT) - 1
-_FARTHEST: Final = 2048
+_FARTHEST: Final = 1024
 """Values further back are not worth keeping alive, and looking for them would not be linear."""
+_DROPPED_AT_ONCE: Final = 512
 
 
 @final
 class Available:
     """A stack, threaded with a chain for each bucket, so that leaving a construct only pops.
 
-    Hashes have 40 bits. Entries count from 1, so that 0 ends a chain.
+    Hashes have 40 bits. Entries count from 1, so that 0 ends a chain. Only the latest are kept.
     """
 
     def __init__(self) -> None:
         self.count: i64 = 0
+        self._lost: i64 = 0
+        """This many of the first entries have been dropped."""
         self._heads = _EMPTY_BUCKETS[:]
         self._instructions: list[Instruction] = []
         self._links = _FIRST_LINKS[:]
@@ -35,10 +38,10 @@ class Available:
     def recall(self, hash_: i64) -> Instruction | None:
         """The latest with this hash."""
         entry = i64(self._heads[_bucket(hash_)])
-        while entry != 0 and entry > self.count - _FARTHEST:
-            link = self._links[entry - 1]
+        while entry > self._lost:
+            link = self._links[entry - 1 - self._lost]
             if link >> _HASH_SHIFT == hash_:
-                return self._instructions[entry - 1]
+                return self._instructions[entry - 1 - self._lost]
             entry = link & _LINK_MASK
         return None
 
@@ -46,21 +49,29 @@ class Available:
         count = self.count
         if count == _LINK_MASK:
             return
-        if count == len(self._links):
+        if count - self._lost == _FARTHEST + _DROPPED_AT_ONCE:
+            del self._instructions[:_DROPPED_AT_ONCE]
+            self._links = self._links[_DROPPED_AT_ONCE:]
+            self._lost += _DROPPED_AT_ONCE
+        cell = count - self._lost
+        if cell == len(self._links):
             self._links = extend(self._links, self._links)
-        if count == len(self._instructions):
+        if cell == len(self._instructions):
             self._instructions.append(instruction)
         else:
-            self._instructions[count] = instruction
+            self._instructions[cell] = instruction
         bucket = _bucket(hash_)
-        self._links[count] = hash_ << _HASH_SHIFT | i64(self._heads[bucket])
+        self._links[cell] = hash_ << _HASH_SHIFT | i64(self._heads[bucket])
         self.count = count + 1
         self._heads[bucket] = i32(count + 1)
 
     def forget_since(self, count: i64) -> None:
+        if count < self._lost:
+            self.count = self._lost = count
+            self._heads = _EMPTY_BUCKETS[:]
         while self.count > count:
             self.count -= 1
-            link = self._links[self.count]
+            link = self._links[self.count - self._lost]
             self._heads[_bucket(link >> _HASH_SHIFT)] = i32(link & _LINK_MASK)
 
 

@@ -2,6 +2,9 @@
 
 Nothing is live until an effect needs it, so a cycle that only feeds itself, such as the counter
 of a loop that does nothing, goes too. The function must be fresh from the rewriter.
+
+One backward walk meets each value after its uses. Only inside a construct can a value turn out to
+be needed after the walk has passed it.
 """
 
 from __future__ import annotations
@@ -13,9 +16,12 @@ from mypy_extensions import i64
 from spirula.ir import codes, ops
 from spirula.ir.annotations import VOLATILE
 from spirula.ir.builder import storage_of
+from spirula.ir.traversal import STRETCH, prefetch
 from spirula.ir.types import VOID
 from spirula.ir.values import (
+    ABSENT,
     AT_RUN_TIME,
+    NO_VALUES,
     Block,
     Function,
     If,
@@ -29,6 +35,9 @@ from spirula.ir.values import (
 from spirula.passes.rewrite.memory import qualifiers_of
 from spirula.passes.rewrite.merging import resolved
 
+# Marks, above all the rewriter's serial numbers.
+_PASSED: Final = 1 << 61
+"""Not needed so far. A phi adds its position in its junction."""
 _LIVE: Final = 1 << 62
 
 # What a block holds.
@@ -40,12 +49,20 @@ _REMOVED: Final = Value(VOID)
 
 
 def remove_dead_code(function: Function) -> None:
-    liveness = _Liveness()
-    liveness.scan(function.body, [], _Exits())
-    liveness.spread()
-    for junction in liveness.junctions:
-        junction.remove_dead_phis()
-    _sweep(function.body)
+    liveness, exits = _Liveness(), _Exits()
+    body = function.body
+    kept: Block = []
+    while body:
+        if len(body) % STRETCH == 0:
+            prefetch(body, len(body) - STRETCH)
+        instruction = body.pop()
+        liveness.visit(instruction, NO_VALUES, exits)
+        if instruction.op.form == ops.CONTROL:
+            liveness.remove_dead_phis()
+        if _sweep(instruction):
+            kept.append(instruction)
+    kept.reverse()
+    function.body = kept
     function.locals = [variable for variable in function.locals if variable.mark == _LIVE]
 
 
@@ -90,31 +107,49 @@ class _Exits:
 @final
 class _Liveness:
     def __init__(self) -> None:
-        self.junctions: list[_Junction] = []
-        self._pending: list[Value] = []
+        self._open: list[_Junction] = []
+        self._closed: list[_Junction] = []
+        self._late: list[Value] = []
+        """Needed after they were passed."""
         self._owners: dict[Value, _Junction] = {}
-        """Of each phi, whose `mark` is its position there until it is live."""
         self._needs: dict[Value, list[Value]] = {}
         """Of each construct: its conditions, and the constructs in it that hold its exits."""
 
-    def scan(self, block: Block, needs: list[Value], exits: _Exits) -> i64:
-        """Make the effects live, and record what the phis and constructs depend on."""
-        holds: i64 = 0
-        for instruction in block:
-            op = instruction.op
-            if op.form != ops.CONTROL or op is ops.CALL or op is ops.RETURN:
-                if op.effects & ops.WRITES or op is ops.RETURN or _is_volatile_load(instruction):
-                    self._keep(instruction)
-                    holds |= _EFFECT
-            elif op.effects & ops.TERMINATES:
-                holds |= _record_jump(instruction, needs, exits)
+    def visit(self, instruction: Instruction, needs: list[Value], exits: _Exits) -> i64:
+        """Make live what it depends on, if it is live or has an effect. Gives what it holds."""
+        op = instruction.op
+        if op.form != ops.CONTROL or op is ops.CALL or op is ops.RETURN:
+            has_effect = op.effects & ops.WRITES or op is ops.RETURN or _is_volatile(instruction)
+            if has_effect or instruction.mark == _LIVE:
+                self._keep_with_arguments(instruction)
             else:
-                inner = self._construct(instruction, exits)
-                if inner & _EFFECT:
-                    self._keep(instruction)
-                if inner & (_BREAK | _CONTINUE):
-                    needs.append(instruction)
-                holds |= inner
+                instruction.mark = _PASSED
+            return _EFFECT if has_effect else 0
+        if op.effects & ops.TERMINATES:
+            return _record_jump(instruction, needs, exits)
+        outer_junctions = len(self._open)
+        holds = self._construct(instruction, exits)
+        while len(self._open) > outer_junctions:
+            self._close(self._open.pop())
+        instruction.mark = _PASSED
+        if holds & _EFFECT:
+            self._late.append(instruction)
+        if holds & (_BREAK | _CONTINUE):
+            needs.append(instruction)
+        self._catch_up()
+        return holds
+
+    def remove_dead_phis(self) -> None:
+        """After an outermost construct, in which nothing more can become live."""
+        while self._closed:
+            self._closed.pop().remove_dead_phis()
+        self._owners.clear()
+        self._needs.clear()
+
+    def _block(self, block: Block, needs: list[Value], exits: _Exits) -> i64:
+        holds: i64 = 0
+        for instruction in reversed(block):
+            holds |= self.visit(instruction, needs, exits)
         return holds
 
     def _construct(self, construct: Instruction, exits: _Exits) -> i64:
@@ -125,13 +160,13 @@ class _Liveness:
         holds: i64 = 0
         if isinstance(construct, If):
             exits.on_yield = self._junction(construct, construct.results)
-            holds = self.scan(construct.then, needs, exits)
-            holds |= self.scan(construct.otherwise, needs, exits)
+            holds = self._block(construct.then, needs, exits)
+            holds |= self._block(construct.otherwise, needs, exits)
         elif isinstance(construct, Switch):
             exits.on_break = self._junction(construct, construct.results)
             exits.on_yield = None
             for case in reversed(construct.cases):
-                holds |= self.scan(case.body, needs, exits) & ~_BREAK
+                holds |= self._block(case.body, needs, exits) & ~_BREAK
                 exits.on_yield = entry = self._junction(construct, case.phis)
                 if entry is not None:
                     entry.add(case.args)
@@ -145,7 +180,7 @@ class _Liveness:
         exits.on_repeat = header = self._junction(loop, loop.phis)
         if header is not None:
             header.add(loop.rest)
-        holds = self.scan(loop.body, needs, exits) | self.scan(loop.continuing, needs, exits)
+        holds = self._block(loop.continuing, needs, exits) | self._block(loop.body, needs, exits)
         never_ends = not holds & _BREAK
         return _EFFECT if never_ends else holds & _EFFECT
 
@@ -153,47 +188,60 @@ class _Liveness:
         if not phis:
             return None
         junction = _Junction(construct, phis)
-        self.junctions.append(junction)
-        for position, phi in enumerate(phis):
-            phi.mark = position
-            self._owners[phi] = junction
+        self._open.append(junction)
         return junction
 
-    def spread(self) -> None:
-        pending = self._pending
-        while pending:
-            value = pending.pop()
-            if isinstance(value, Instruction):
-                if value.op.form == ops.CONTROL and value in self._needs:
-                    for need in self._needs[value]:
-                        self._keep(resolved(need))
-                else:
-                    self._keep(resolved(value.first))
-                    self._keep(resolved(value.second))
-                    self._keep(resolved(value.third))
-                    for arg in value.rest:
-                        self._keep(resolved(arg))
-            elif value.mark != _LIVE:
-                position = value.mark
-                value.mark = _LIVE
+    def _close(self, junction: _Junction) -> None:
+        """All the ways to it are known."""
+        self._closed.append(junction)
+        for position, phi in enumerate(junction.phis):
+            if phi.mark == _LIVE:
+                self._late.append(phi)
+            phi.mark = _PASSED + position
+            self._owners[phi] = junction
+
+    def _catch_up(self) -> None:
+        while self._late:
+            value = self._late.pop()
+            mark, value.mark = value.mark, _LIVE
+            if mark == _LIVE:
+                continue
+            if not isinstance(value, Instruction):
                 junction = self._owners[value]
                 self._keep(junction.construct)
                 for way, args in enumerate(junction.arrivals):
-                    self._keep(resolved(args[junction.starts[way] + position]))
+                    self._keep(resolved(args[junction.starts[way] + mark - _PASSED]))
+            elif value.op.form == ops.CONTROL and value in self._needs:
+                for need in self._needs[value]:
+                    self._keep(resolved(need))
+            else:
+                self._keep_with_arguments(value)
+
+    def _keep_with_arguments(self, instruction: Instruction) -> None:
+        instruction.mark = _LIVE
+        if instruction.first.replacement is not None:
+            instruction.first = resolved(instruction.first)
+        self._keep(instruction.first)
+        if instruction.second is not ABSENT:
+            instruction.second = resolved(instruction.second)
+            instruction.third = resolved(instruction.third)
+            self._keep(instruction.second)
+            self._keep(instruction.third)
+        if instruction.rest:
+            _settle(instruction.rest)
+            for arg in instruction.rest:
+                self._keep(arg)
 
     def _keep(self, value: Value) -> None:
         if value.mark == _LIVE or value.known != AT_RUN_TIME:
             return
-        if isinstance(value, Instruction):
-            value.mark = _LIVE
-            self._pending.append(value)
-        elif isinstance(value, Phi):
-            self._pending.append(value)
-        elif isinstance(value, Local):
+        if value.mark >= _PASSED:
+            self._late.append(value)
+        elif isinstance(value, (Instruction, Phi, Local)):
             value.mark = _LIVE
 
 
-def _is_volatile_load(instruction: Instruction) -> bool:
+def _is_volatile(instruction: Instruction) -> bool:
     if instruction.op is not ops.LOAD:
         return False
     pointer = instruction.first
@@ -221,32 +269,34 @@ def _record_jump(jump: Instruction, needs: list[Value], exits: _Exits) -> i64:
     return _BREAK if op is ops.BREAK else _CONTINUE if op is ops.CONTINUE else 0
 
 
-def _sweep(block: Block) -> None:
+def _sweep(instruction: Instruction) -> bool:
+    """Remove what is dead inside it, and say whether it stays."""
+    op = instruction.op
+    if instruction.mark != _LIVE and not op.effects & ops.TERMINATES:
+        return False
+    if op.form != ops.CONTROL:
+        return True
+    instruction.first = resolved(instruction.first)
+    _settle(instruction.rest)
+    if isinstance(instruction, If):
+        _sweep_block(instruction.then)
+        _sweep_block(instruction.otherwise)
+    elif isinstance(instruction, Loop):
+        _sweep_block(instruction.body)
+        _sweep_block(instruction.continuing)
+    elif isinstance(instruction, Switch):
+        for case in instruction.cases:
+            _settle(case.args)
+            _sweep_block(case.body)
+    return op is not ops.YIELD or len(instruction.rest) > 0
+
+
+def _sweep_block(block: Block) -> None:
     kept: i64 = 0
     for instruction in block:
-        op = instruction.op
-        if instruction.mark != _LIVE and not op.effects & ops.TERMINATES:
-            continue
-        instruction.first = resolved(instruction.first)
-        instruction.second = resolved(instruction.second)
-        instruction.third = resolved(instruction.third)
-        _settle(instruction.rest)
-        if op is ops.YIELD and not instruction.rest:
-            continue
-        block[kept] = instruction
-        kept += 1
-        if op.form != ops.CONTROL:
-            continue
-        if isinstance(instruction, If):
-            _sweep(instruction.then)
-            _sweep(instruction.otherwise)
-        elif isinstance(instruction, Loop):
-            _sweep(instruction.body)
-            _sweep(instruction.continuing)
-        elif isinstance(instruction, Switch):
-            for case in instruction.cases:
-                _settle(case.args)
-                _sweep(case.body)
+        if _sweep(instruction):
+            block[kept] = instruction
+            kept += 1
     if kept < len(block):
         del block[kept:]
 

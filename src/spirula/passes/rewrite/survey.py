@@ -12,7 +12,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.module import Module
-from spirula.ir.traversal import root_of
+from spirula.ir.traversal import CACHED, STRETCH, prefetch, root_of
 from spirula.ir.types import (
     HAS_OPAQUE,
     HAS_POINTER,
@@ -22,6 +22,7 @@ from spirula.ir.types import (
     has_state,
 )
 from spirula.ir.values import (
+    RETURNS_INSIDE,
     Block,
     Call,
     Constant,
@@ -124,11 +125,18 @@ class Summary:
         self.calls: list[CallSite] = []
         self.call_count: i64 = 0
         self.writes: list[Value] = []
-        """The pointers that it stores through or passes on, in order."""
+        """The pointers that it stores through or passes on, in order; a vector's for its part's."""
         self.privates: list[Global] = []
         """The private globals that it uses."""
         self.is_inlined = False
         """At every call, or else at none."""
+
+    def release(self) -> None:
+        """Its one copy has been made."""
+        self.function.drop_code()
+        self.function.parameters.clear()
+        self.writes.clear()
+        self.calls.clear()
 
 
 @final
@@ -140,6 +148,7 @@ class Survey:
         self.functions: list[Summary] = []
         """All that the roots reach."""
         self._open_blocks: list[Block] = []
+        self._walked: i64 = 0
         self._position: i64 = 0
         self._loop: LoopFacts | None = None
         self._in_continuing = False
@@ -173,7 +182,7 @@ class Survey:
             self._add(parameter)
         for local in function.locals:
             self._add(local)
-        if not self._summary.is_root:
+        if function.traits & RETURNS_INSIDE and not self._summary.is_root:
             nest_early_returns(function.body)
         self._position = self._jumps = 0
         self._block(function.body, True)
@@ -200,7 +209,11 @@ class Survey:
     def _block(self, block: Block, ends_function: bool) -> None:
         self._open_blocks.append(block)
         self._summary.depth = max(self._summary.depth, len(self._open_blocks))
-        for instruction in block:
+        self._walked += len(block)
+        for index in range(i64(len(block))):
+            if self._walked > CACHED and index % STRETCH == 0:
+                prefetch(block, index)
+            instruction = block[index]
             self._position += 1
             op = instruction.op
             if op is ops.LOAD:
@@ -231,6 +244,8 @@ class Survey:
         store.mark = 0
         if isinstance(pointer, Instruction):
             self._use(pointer, WRITTEN | PART_WRITTEN, None)
+            if pointer.op is ops.ACCESS and pointer.first.type.element.kind == VECTOR:
+                pointer = pointer.first
         else:
             self._use(pointer, WRITTEN, store)
         self._summary.writes.append(pointer)

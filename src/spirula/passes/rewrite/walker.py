@@ -17,7 +17,7 @@ from mypy_extensions import i64
 
 from spirula.ir import device_ops, ops
 from spirula.ir.annotations import NON_UNIFORM
-from spirula.ir.traversal import root_of
+from spirula.ir.traversal import CACHED, STRETCH, prefetch, root_of
 from spirula.ir.types import HAS_OPAQUE, HAS_POINTER, VECTOR, VOID, Image, Type
 from spirula.ir.values import ABSENT, Block, Call, Instruction, Phi, Undefined, Value
 from spirula.passes.rewrite.algebra import simplified
@@ -83,6 +83,8 @@ class Walker:
         emit = self.emit
         self.walked += len(block)
         for position in range(i64(len(block))):
+            if self.walked > CACHED and position % STRETCH == 0:
+                prefetch(block, position)
             source = block[position]
             if frees:
                 block[position] = _WALKED
@@ -222,6 +224,8 @@ class Walker:
         consumes = self.consumes
         self.consumes = consumes and callee.call_count == 1
         goes_on = self.function_body(callee)
+        if self.consumes:
+            callee.release()
         self.consumes = consumes
         if wrapper is not None:
             goes_on = flow.close_wrapper(wrapper, goes_on)

@@ -38,7 +38,7 @@ class DebuggingWriter(FunctionWriter):
         self._marked_label: i64 = 0
         """A scope and a line hold only to the end of SPIR-V's block."""
 
-    def begin_body(self, function: Function) -> None:
+    def body(self, function: Function) -> list[bytes]:
         self._scope = self._records.function(function)
         self._mark(function.at)
         self._write(FUNCTION_DEFINITION, [self._scope, function.id])
@@ -52,6 +52,8 @@ class DebuggingWriter(FunctionWriter):
                 self._declared_at.setdefault(path[-1][1], []).append(variable)
             elif variable.name:
                 self._declare(variable)
+        self.block(function.body)
+        return []
 
     def end_module(self) -> None:
         for entry in self.out.module.entry_points:

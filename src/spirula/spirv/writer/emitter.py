@@ -43,8 +43,9 @@ class Emitter:
     def __init__(self, declared: Declarations) -> None:
         self.declared = declared
         self.out = declared.out
+        self.heading = BytesWriter()
+        """The current function, as far as its variables."""
         self.code = BytesWriter()
-        """The current function, after its variables."""
         self.prologue = BytesWriter()
         """What is computed from specialization constants before the function's own code."""
         self.computed: list[SpecOperation] = []
@@ -86,7 +87,7 @@ class Emitter:
         content = variable.type.element
         pointer = self.declared.pointer(self.declared.logical(content), codes.STORAGE_FUNCTION)
         variable.id = id_ = out.new_id()
-        write3(out.functions, codes.OP_VARIABLE, pointer, id_, codes.STORAGE_FUNCTION)
+        write3(self.heading, codes.OP_VARIABLE, pointer, id_, codes.STORAGE_FUNCTION)
         out.name(id_, variable.name)
         if variable.flags & RELAXED or is_relaxed(content):
             out.decorate(id_, codes.DECORATION_RELAXED_PRECISION)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from spirula.ir import codes, ops
 from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, RELAXED, RESTRICT
-from spirula.ir.traversal import root_of
+from spirula.ir.traversal import CACHED, STRETCH, prefetch, root_of
 from spirula.ir.types import (
     FLOAT,
     HAS_EMPTY_STRUCT,
     HAS_OPAQUE,
+    HAS_POINTER,
     HAS_RELAXED,
     HAS_SMALL,
     POINTER,
@@ -20,6 +21,7 @@ from spirula.ir.types import (
     without_arrays,
 )
 from spirula.ir.values import (
+    ABSENT,
     NO_VALUES,
     USES_NON_UNIFORM,
     Block,
@@ -38,7 +40,7 @@ from spirula.spirv.writer.emitter import Emitter
 from spirula.spirv.writer.images import write_texel
 from spirula.spirv.writer.memory import write_access, write_load, write_store, written_index
 from spirula.spirv.writer.operations import opcode_of, write_atomic, write_composite, write_special
-from spirula.spirv.writer.words import begin, write1, write2, write4
+from spirula.spirv.writer.words import begin, take, write1, write2, write4
 
 
 class FunctionWriter(Emitter):
@@ -54,15 +56,33 @@ class FunctionWriter(Emitter):
             self._function(function)
         self.pending = []
 
-    def begin_body(self, function: Function) -> None:
-        """A place for debug information, as is `end_module`."""
+    def body(self, function: Function) -> list[bytes]:
+        """Write it, and free it on the way. Gives what has been taken out of `code`."""
+        code: list[bytes] = []
+        rest = function.body
+        rest.reverse()
+        while len(rest) > STRETCH and self.label != 0:
+            prefetch(rest, len(rest) - STRETCH)
+            stretch = rest[-STRETCH:]
+            del rest[-STRETCH:]
+            stretch.reverse()
+            self.block(stretch)
+            code.append(take(self.code))
+            _cut_loose(stretch)
+        if self.label != 0:
+            rest.reverse()
+            if self.out.next_id > CACHED:
+                prefetch(rest, 0)
+            self.block(rest)
+        function.drop_code()
+        return code
 
     def end_module(self) -> None:
-        pass
+        """A place for debug information."""
 
     def _function(self, function: Function) -> None:
         out = self.out
-        stream = out.functions
+        stream = self.heading
         out.at = function.at
         out.check_count(len(function.parameters), limits.PARAMETERS, "parameters")
         out.require_arithmetic(function.result)
@@ -77,26 +97,25 @@ class FunctionWriter(Emitter):
         self.has_line = False
         self.label = out.new_id()
         write1(stream, codes.OP_LABEL, self.label)
-        self.begin_body(function)
-        self.block(function.body)
+        code = self.body(function)
         if self.label != 0:
             write_return(self, NO_VALUES)
+        begin(self.code, codes.OP_FUNCTION_END, 0)
         if self.computed:
-            stream.write(self.prologue.getvalue())
-            self.prologue.truncate(0)
+            stream.write(take(self.prologue))
             for value in self.computed:
                 value.id = 0
             self.computed = []
-        stream.write(self.code.getvalue())
-        self.code.truncate(0)
-        begin(stream, codes.OP_FUNCTION_END, 0)
+        out.functions.append(take(stream))
+        out.functions += code
+        out.functions.append(take(self.code))
 
     def _parameter(self, parameter: Parameter) -> None:
         out = self.out
         type_ = parameter.type
         type_id = self.declared.logical(type_)
         parameter.id = id_ = out.new_id()
-        write2(out.functions, codes.OP_FUNCTION_PARAMETER, type_id, id_)
+        write2(self.heading, codes.OP_FUNCTION_PARAMETER, type_id, id_)
         out.name(id_, parameter.name)
         content = type_.element if type_.kind == POINTER else type_
         out.require_arithmetic(content)
@@ -200,6 +219,14 @@ class FunctionWriter(Emitter):
         if flags & NON_UNIFORM and (names_resource or op is ops.COPY):
             out.decorate(instruction.id, codes.DECORATION_NON_UNIFORM)
             out.require(codes.CAPABILITY_SHADER_NON_UNIFORM)
+
+
+def _cut_loose(written: Block) -> None:
+    """Later code needs only a value's id, but follows a pointer or a handle to its variable."""
+    for instruction in written:
+        if not instruction.type.traits & (HAS_OPAQUE | HAS_POINTER):
+            instruction.first = instruction.second = instruction.third = ABSENT
+            instruction.rest = NO_VALUES
 
 
 def _spread_non_uniform(instruction: Instruction) -> None:

@@ -47,6 +47,9 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
     for constant in module.spec_constants:
         declared.constant(constant)
     _declare_kept(declared)
+    # Writing uses the code up.
+    shared = module.entry_points if len(module.entry_points) > 1 else []
+    used = [{*entry.interface, *Reach([entry.function]).globals} for entry in shared]
     for entry in module.entry_points:
         out.stage = entry.stage
         for variable in entry.interface:
@@ -57,8 +60,8 @@ def write_module(module: Module, options: Options, report: Report) -> bytes:
         for function in module.functions:
             writer.function_id(function)
         writer.write_pending()
-    for entry in module.entry_points:
-        _entry_point(declared, entry)
+    for position, entry in enumerate(module.entry_points):
+        _entry_point(declared, entry, used[position] if used else None)
     for entry in module.entry_points:
         _modes(declared, entry)
     writer.end_module()
@@ -102,11 +105,11 @@ def _is_subpass_input(variable: Global) -> bool:
     return isinstance(inner, Image) and inner.dim == codes.DIM_SUBPASS_DATA
 
 
-def _entry_point(declared: Declarations, entry: EntryPoint) -> None:
+def _entry_point(declared: Declarations, entry: EntryPoint, own: set[Global] | None) -> None:
+    """With no `own` variables it has all that are declared."""
     out = declared.out
     variables = declared.variables
-    if len(out.module.entry_points) > 1:
-        own = {*entry.interface, *Reach([entry.function]).globals}
+    if own is not None:
         variables = [variable for variable in variables if variable in own]
     if out.version < 14:
         variables = [

@@ -43,7 +43,8 @@ class Sections:
         self.names = BytesWriter()
         self.decorations = BytesWriter()
         self.declarations = BytesWriter()
-        self.functions = BytesWriter()
+        self.functions: list[bytes] = []
+        """In pieces, since one buffer would be copied whenever it grew."""
         self.capabilities: list[int] = [codes.CAPABILITY_SHADER]
         self._extensions: list[str] = []
         self._imported: dict[str, int] = {}
@@ -179,9 +180,8 @@ class Sections:
             self.names,
             self.decorations,
             self.declarations,
-            self.functions,
         ]
-        return b"".join([stream.getvalue() for stream in streams])
+        return b"".join([stream.getvalue() for stream in streams] + self.functions)
 
 
 def _begin_annotation(

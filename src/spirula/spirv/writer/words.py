@@ -78,6 +78,13 @@ def write_text(stream: BytesWriter, opcode: i64, operands: list[int], text: str)
     put_text(stream, data)
 
 
+def take(stream: BytesWriter) -> bytes:
+    """Empty it."""
+    content = stream.getvalue()
+    stream.truncate(0)
+    return content
+
+
 def patch(stream: BytesWriter, offset: i64, word: i64) -> None:
     """Replace the word that starts at a byte offset."""
     for byte in range(i64(4)):

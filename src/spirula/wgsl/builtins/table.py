@@ -9,6 +9,7 @@ from spirula.front.builtins import Builtin, Table
 from spirula.ir import codes, device_ops, ops
 from spirula.wgsl.builtins import numeric, pointers, rules, subgroups, textures
 from spirula.wgsl.builtins.rules import Generic
+from spirula.wgsl.uniformity.traits import SCOPES
 
 _FLOATS: Final = "f32 f16 abstract_float"
 _INTEGERS: Final = "i32 u32"
@@ -213,6 +214,15 @@ def _generics() -> list[Generic]:
     ]
 
 
+def _needing_uniformity() -> set[str]:
+    gates = [(row.name, row.gate) for rows in _TABLE.rows.values() for row in rows]
+    gates += [(generic.name, generic.rules) for generic in _GENERICS.values()]
+    return {
+        name for name, gate in gates if isinstance(gate, rules.Rules) and gate.uniformity & SCOPES
+    }
+
+
 for _fill in (_numbers, _logic, _geometry, _bits, _packing, _neighbours, _subgroups):
     _fill(_TABLE)
 _GENERICS.update({generic.name: generic for generic in _generics()})
+NEEDING_UNIFORMITY: Final = _needing_uniformity()

@@ -56,6 +56,8 @@ class Checker(Context):
         self.enabled = enabled
         self.has_overrides = has_overrides
         """This is the second walk, in which overrides have the values that they were given."""
+        self.uses_up_tree = False
+        """Nothing will walk the tree again, so code can take over its memory."""
         self.awaits_overrides = False
         """Some size is one that SPIR-V cannot specialize."""
         self.is_debuggable = options.debug == "full"

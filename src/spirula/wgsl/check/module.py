@@ -14,6 +14,7 @@ from spirula.options.record import Options
 from spirula.source.files import NOWHERE
 from spirula.source.report import Report
 from spirula.wgsl import extensions
+from spirula.wgsl.builtins.table import NEEDING_UNIFORMITY
 from spirula.wgsl.check import variables
 from spirula.wgsl.check.context import Checker
 from spirula.wgsl.check.entities import Routine
@@ -34,6 +35,7 @@ _OWN_SIZE_SPIRV: Final = 16
 
 def check_module(unit: Unit, enabled: list[str], options: Options, report: Report) -> Module:
     cx = Checker(options, report, enabled)
+    cx.uses_up_tree = _is_walked_once(unit)
     overrides = Overrides()
     usages = _walk(cx, unit, unit.declarations, overrides)
     for assertion in unit.assertions:
@@ -59,6 +61,17 @@ def check_module(unit: Unit, enabled: list[str], options: Options, report: Repor
         _check_workgroup_sizes(cx)
         _apply_binding_options(cx)
     return cx.module
+
+
+def _is_walked_once(unit: Unit) -> bool:
+    """Whether neither overrides nor the uniformity analysis can need the tree again."""
+    for node in unit.declarations:
+        if node.binding.kind == bindings.OVERRIDE:
+            return False
+        for used in node.binding.uses or []:
+            if used.kind == bindings.UNDECLARED and used.name in NEEDING_UNIFORMITY:
+                return False
+    return True
 
 
 def _walk(

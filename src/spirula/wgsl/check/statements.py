@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from mypy_extensions import i64
 
 from spirula.front.control import IfChain
@@ -44,11 +46,17 @@ from spirula.wgsl.syntax.tree import (
 )
 from spirula.wgsl.types import is_constructible
 
+_USED_UP: Final = Block(0, [], 0)
+
 
 def check_block(cx: Checker, block: Block) -> i64:
     """Returns its behaviour."""
     behaviour = NEXT
-    for statement in block.statements:
+    statements = block.statements
+    for position in range(i64(len(statements))):
+        statement = statements[position]
+        if cx.uses_up_tree:
+            statements[position] = _USED_UP
         own = _statement(cx, statement)
         if own != NEXT:
             statement.behaviour = own

@@ -83,7 +83,7 @@ class Lexer:
     def scan(self) -> vec[i64]:
         """Every token of the file, and then `END` at the position of the last; then filling."""
         data, classes, symbols, base = self._data, _CLASSES, self.symbols, self._base
-        tokens = vec[i64]([0] * (self._size // 4 + 2))
+        tokens = vec[i64]([0] * (min(self._size * 2 // 5, limits.TOKENS) + 2))
         count: i64 = 0
         candidates = vec[i64]()  # Each is a depth of brackets and the index of a token.
         depth: i64 = 0
