@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily import tree
+from spirula.cfamily.parser import StatementParser
 from spirula.front.context import Context
 from spirula.front.control import IfChain
 from spirula.front.scopes import ValueMeaning, predeclare
@@ -20,7 +21,6 @@ from spirula.ir.scalars import coerce
 from spirula.ir.types import BOOL, FLOAT, POISON, SCALAR, VOID, Type
 from spirula.ir.values import POISONED, Case, Constant, Loop, Switch, Value
 from spirula.options.record import Options
-from spirula.source.report import Report
 
 _SELECTION_HINTS: Final = {
     "flatten": codes.SELECTION_FLATTEN,
@@ -49,8 +49,9 @@ class _OpenSwitch:
 
 
 class Lowering(Context):
-    def __init__(self, module: Module, options: Options, report: Report) -> None:
-        super().__init__(module, options, report)
+    def __init__(self, module: Module, options: Options, parser: StatementParser) -> None:
+        super().__init__(module, options, parser.report)
+        self.parser = parser
         self.nesting: i64 = 0
         """How many `if`s, loops and `switch`es are open in the current function."""
         self.loops: i64 = 0
@@ -135,11 +136,15 @@ class Lowering(Context):
         for node in nodes:
             self.statement(node)
 
-    def use_up(self, nodes: list[tree.Statement]) -> None:
-        """`statements`, but each except the last is freed, and its code takes over its memory."""
-        for position in range(i64(len(nodes))):
-            self.statement(nodes[position])
-            nodes[position] = nodes[-1]
+    def use_up(self, body: tree.Block) -> None:
+        """Check a function's statements as they are parsed. Only the first and the last stay."""
+        nodes = body.statements
+        done: i64 = 0
+        while done < len(nodes) or self.parser.read_on(body):
+            if done < len(nodes):
+                self.statement(nodes[done])
+                nodes[max(done - 1, 0)] = nodes[0]
+                done += 1
 
     def statement(self, node: tree.Statement) -> None:
         self.build.at = self.report.progress = node.at

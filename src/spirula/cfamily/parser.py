@@ -6,7 +6,7 @@ it, which becomes a `Skipped` node.
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -17,17 +17,31 @@ from spirula.cfamily.preprocessor import Preprocessed
 from spirula.cfamily.reader import ParseError
 from spirula.cfamily.tree import NO_ATTRIBUTES, Attribute, Expression, Statement
 from spirula.source import limits
+from spirula.source.files import NOWHERE
 from spirula.source.report import Report
 
 _NEVER: Final = 1 << 60
+_STATEMENTS_AT_ONCE: Final = 128
+
+
+@final
+class _Body:
+    """A function's, with the index of its `{` and the scope to close after its `}`."""
+
+    def __init__(self, block: tree.Block, start: i64, scope: i64) -> None:
+        self.block = block
+        self.start = start
+        self.scope = scope
 
 
 class StatementParser(ExpressionParser):
     def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
         super().__init__(preprocessed, report)
         self.block_depth: i64 = 0
-        self.loop_count: i64 = 0
+        self.in_function = False
         self.labels_may_nest = False
+        self._loop_count: i64 = 0
+        self._unfinished: _Body | None = None
         self._directives = preprocessed.directives
         self._places = preprocessed.places
         self._directive_count: i64 = 0
@@ -63,8 +77,11 @@ class StatementParser(ExpressionParser):
     def next_declarations(self) -> list[Statement]:
         """The next global declaration, after any directives; nothing at the end.
 
-        A tree that is checked and dropped at once stays in the processor's cache.
+        A tree that is checked and dropped at once stays in the processor's cache. So a long
+        function comes with only its first statements, and `read_on` adds the others.
         """
+        while self._unfinished is not None:
+            self.read_on(self._unfinished.block)
         declarations: list[Statement] = []
         while not declarations:
             if self._add_next(declarations, True):
@@ -191,16 +208,63 @@ class StatementParser(ExpressionParser):
     def block(self) -> tree.Block:
         at = self.expect(tk.LEFT_BRACE)
         mark = self.open_scope()
-        statements = self.sequence(False)
-        while self.kind == tk.CASE or self.kind == tk.DEFAULT:
+        statements: list[Statement] = []
+        self._fill(statements, _NEVER)
+        self.close_scope(mark)
+        return tree.Block(at, statements, self.expect(tk.RIGHT_BRACE))
+
+    def _fill(self, statements: list[Statement], most: i64) -> bool:
+        """Add a block's statements until there are `most`. Says whether it has come to its end."""
+        while len(statements) < most:
+            if self._add_next(statements, False):
+                continue
+            if self.kind != tk.CASE and self.kind != tk.DEFAULT:
+                return True
             if self.labels_may_nest:
                 statements.append(self._label())
             else:
                 self.complain(self.at(), "a label must stand directly in the braces of a 'switch'")
                 self._label()
-            statements += self.sequence(False)
-        self.close_scope(mark)
-        return tree.Block(at, statements, self.expect(tk.RIGHT_BRACE))
+        return False
+
+    def function_body(self, at: i64, scope: i64) -> tuple[tree.Block, bool]:
+        """The body, and whether it may have a loop. It closes the `scope` of the parameters."""
+        if self.in_function:
+            self.fail(at, "a function cannot be defined inside another")
+        start, loops = self.index, self._loop_count
+        block = tree.Block(self.advance(), [], NOWHERE)
+        self.in_function = True
+        try:
+            is_whole = self._fill(
+                block.statements, _NEVER if self.block_depth else _STATEMENTS_AT_ONCE
+            )
+        except ParseError:
+            self.in_function = False
+            raise
+        if not is_whole:
+            self._unfinished = _Body(block, start, scope)
+            return block, True
+        self.in_function = False
+        self.close_scope(scope)
+        block.end = self.expect(tk.RIGHT_BRACE)
+        return block, self._loop_count > loops
+
+    def read_on(self, block: tree.Block) -> bool:
+        """Parse more of a function's body. False if it is whole already."""
+        body = self._unfinished
+        if body is None or body.block is not block:
+            return False
+        try:
+            if not self._fill(block.statements, len(block.statements) + _STATEMENTS_AT_ONCE):
+                return True
+            block.end = self.expect(tk.RIGHT_BRACE)
+        except ParseError:
+            self.depth = self.operator_depth = 0
+            block.statements.append(self._recover(body.start))
+        self._unfinished = None
+        self.in_function = False
+        self.close_scope(body.scope)
+        return True
 
     def _condition(self) -> Expression:
         return self.declared_condition() if self.starts_declaration() else self.expression()
@@ -224,7 +288,7 @@ class StatementParser(ExpressionParser):
                 return statement
 
     def _loop(self, kind: i64, attributes: list[Attribute]) -> Statement:
-        self.loop_count += 1
+        self._loop_count += 1
         at = self.advance()
         start: Statement | None = None
         condition: Expression | None = None

@@ -8,6 +8,7 @@ from mypy_extensions import i64
 
 from spirula.cfamily import tree
 from spirula.cfamily.lowering import Lowering
+from spirula.cfamily.parser import StatementParser
 from spirula.front.bindings import Resource
 from spirula.front.builtins import Invocation
 from spirula.front.calls import CallGraph
@@ -24,7 +25,6 @@ from spirula.ir.types import HAS_8_BIT, HAS_FLOAT16, HAS_INT16, HAS_SMALL, VOID,
 from spirula.ir.values import Function, Global, SpecConstant, Value
 from spirula.options import stages
 from spirula.options.record import Options
-from spirula.source.report import Report
 from spirula.source.symbols import Meaning, Symbol
 
 ARITHMETIC_EXTENSIONS: Final = {
@@ -120,9 +120,11 @@ class Defaults:
 
 
 class GlslContext(Lowering):
-    def __init__(self, rules: GlslRules, stage: str, options: Options, report: Report) -> None:
+    def __init__(
+        self, rules: GlslRules, stage: str, options: Options, parser: StatementParser
+    ) -> None:
         language = codes.SOURCE_ESSL if rules.is_es else codes.SOURCE_GLSL
-        super().__init__(Module(language, rules.version), options, report)
+        super().__init__(Module(language, rules.version), options, parser)
         self.symbols = rules.symbols
         self.version: i64 = rules.version
         self.is_es = rules.is_es

@@ -8,7 +8,6 @@ from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.parser import StatementParser
-from spirula.cfamily.preprocessor import Preprocessed
 from spirula.cfamily.tree import (
     NO_DIMENSIONS,
     Attribute,
@@ -22,7 +21,6 @@ from spirula.glsl import tree
 from spirula.glsl.keywords import COOPMAT, LAYOUT, PRECISION, PRECISIONS
 from spirula.glsl.tree import NO_QUALIFIERS, Declarator, Qualifier, TypeSpecifier
 from spirula.source import limits
-from spirula.source.report import Report
 from spirula.source.symbols import Symbol
 
 _FLOAT_SUFFIXES: Final = ["f", "lf", "hf"]
@@ -31,10 +29,6 @@ _INTEGER_SUFFIXES: Final = ["u", "l", "ul", "s", "us"]
 
 @final
 class Parser(StatementParser):
-    def __init__(self, preprocessed: Preprocessed, report: Report) -> None:
-        super().__init__(preprocessed, report)
-        self._in_function = False
-
     def has_suffix(self, suffix: str, is_float: bool) -> bool:
         return suffix in (_FLOAT_SUFFIXES if is_float else _INTEGER_SUFFIXES)
 
@@ -219,16 +213,8 @@ class Parser(StatementParser):
             function.attributes = attributes + self.attributes()
         if self.kind != tk.LEFT_BRACE:
             self.end_statement()
-        elif self._in_function:
-            self.fail(function.at, "a function cannot be defined inside another")
         else:
-            self._in_function = True
-            try:
-                loops = self.loop_count
-                function.body = self.block()
-                function.has_loop = self.loop_count > loops
-            finally:
-                self._in_function = False
+            function.body, function.has_loop = self.function_body(function.at, self.open_scope())
         return function
 
     def _is_void_list(self) -> bool:

@@ -78,7 +78,7 @@ def _translate(file: SourceFile, symbols: SymbolTable, options: Options, report:
     if rules.stage is None:
         advice = "name it, use an extension such as '.frag', or add '#pragma shader_stage(...)'"
         report.fatal(NOWHERE, f"cannot tell the stage: {advice}")
-    cx = Checker(rules, rules.stage, options, report)
+    cx = Checker(rules, rules.stage, options, parser)
     is_whole = _check_declarations(cx, parser)
     arrays.settle_sizes(cx)
     buffers.lay_out_buffers(cx)

@@ -63,7 +63,7 @@ def check(cx: Checker, routine: Routine) -> None:
     cx.scopes.enter()
     _bind_parameters(cx, routine)
     if routine.instance_depth == 0:
-        cx.use_up(node.body.statements)
+        cx.use_up(node.body)
     else:
         cx.statements(node.body.statements)
     cx.scopes.leave()

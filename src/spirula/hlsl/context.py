@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from spirula.cfamily.lowering import Lowering
+from spirula.cfamily.parser import StatementParser
 from spirula.cfamily.tree import Attribute, Expression, Statement
 from spirula.front.builtins import Invocation
 from spirula.front.calls import CallGraph
@@ -22,8 +23,7 @@ from spirula.ir.types import Type
 from spirula.ir.values import MUST_INLINE, Function, Global, Value
 from spirula.options import stages
 from spirula.options.record import Options
-from spirula.source.report import Report
-from spirula.source.symbols import Meaning, Symbol, SymbolTable
+from spirula.source.symbols import Meaning, Symbol
 
 NOT_GIVEN: Final = -1
 WITH_DERIVATIVES: Final = [stages.FRAGMENT, stages.COMPUTE, stages.TASK, stages.MESH]
@@ -63,12 +63,12 @@ class Viewpoint:
 
 
 class Checker(Lowering):
-    def __init__(self, table: SymbolTable, options: Options, report: Report) -> None:
+    def __init__(self, options: Options, parser: StatementParser) -> None:
         model = options.shader_model
         super().__init__(
-            Module(codes.SOURCE_HLSL, model // 10 * 100 + model % 10 * 10), options, report
+            Module(codes.SOURCE_HLSL, model // 10 * 100 + model % 10 * 10), options, parser
         )
-        self.table = table
+        self.table = parser.table
         self.is_glslang = follows_glslang(options)
         self.is_modern = options.hlsl_version >= 2021 and not self.is_glslang
         """`&&`, `||` and `?:` take scalars and skip what they do not need."""

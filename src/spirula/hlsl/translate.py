@@ -43,10 +43,10 @@ def translate(file: SourceFile, symbols: SymbolTable, options: Options, report: 
 def _check(
     tokens: Preprocessed, rules: HlslRules, options: Options, report: Report
 ) -> WholeChecker:
-    cx = WholeChecker(rules.symbols, options, report)
+    parser = Parser(tokens, rules, report)
+    cx = WholeChecker(options, parser)
     try:
         _look_ahead(cx, tokens)
-        parser = Parser(tokens, rules, report)
         while declarations := parser.next_declarations():
             cx.check(declarations)
         _finish(cx)

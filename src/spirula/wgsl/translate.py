@@ -11,11 +11,10 @@ from spirula.source.report import Report
 from spirula.source.symbols import SymbolTable, vocabulary
 from spirula.wgsl.builtins import table
 from spirula.wgsl.check.module import check_module
-from spirula.wgsl.extensions import enabled_by
 from spirula.wgsl.predeclared import PREDECLARED
 from spirula.wgsl.syntax import tokens, tree
 from spirula.wgsl.syntax.attribute_parser import ATTRIBUTES
-from spirula.wgsl.syntax.parser import parse
+from spirula.wgsl.syntax.parser import Parser
 
 _VOCABULARY: Final = vocabulary(
     tokens.KEYWORDS, tokens.NAME, [*PREDECLARED, *table.names(), *ATTRIBUTES]
@@ -27,9 +26,7 @@ def new_symbols() -> SymbolTable:
 
 
 def translate(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> Module:
-    unit = parse(file, symbols, report)
-    enabled = enabled_by(unit.directives, report)
-    return Module() if report.error_count else check_module(unit, enabled, options, report)
+    return check_module(Parser(file, symbols, report), symbols, options, report)
 
 
 def preprocessed(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
@@ -40,8 +37,12 @@ def preprocessed(file: SourceFile, symbols: SymbolTable, options: Options, repor
 def syntax_outline(file: SourceFile, symbols: SymbolTable, options: Options, report: Report) -> str:
     from spirula.source.outline import outline
 
-    unit = parse(file, symbols, report)
-    nodes: list[tree.Statement] = [*unit.declarations, *unit.assertions]
+    parser = Parser(file, symbols, report)
+    unit = parser.unit
+    nodes: list[tree.Statement] = []
+    while declarations := parser.next_declarations():
+        nodes += declarations
+    nodes += unit.assertions
     nodes.sort(key=lambda node: node.at)
     return outline([*unit.directives, *unit.filters, *nodes], report.sources, _describe)
 

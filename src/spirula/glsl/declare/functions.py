@@ -192,7 +192,7 @@ def _define(
         if parameter.name is not None:
             names.declare(cx, parameter.name, ValueMeaning(parameter.at, value))
     cx.returned_value = False
-    cx.use_up(body.statements)
+    cx.use_up(body)
     cx.scopes.leave()
     for value in values:
         if isinstance(value, Passed):

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from spirula.cfamily import tokens as tk
 from spirula.cfamily.preprocessor import Preprocessed
+from spirula.cfamily.reader import ParseError
 from spirula.cfamily.tree import (
     NO_ATTRIBUTES,
     Attribute,
@@ -43,7 +44,6 @@ class Parser(NameParser):
     def __init__(self, preprocessed: Preprocessed, rules: kw.HlslRules, report: Report) -> None:
         super().__init__(preprocessed, rules, report)
         self._stage = rules.stage
-        self._in_function = False
         self._in_struct = False
         self._in_template = False
         """The next name to be declared is a template's."""
@@ -105,7 +105,7 @@ class Parser(NameParser):
                 attributes = attributes + type_name.attributes
             if self.kind == kw.CONSTANT_BLOCK:
                 return self._constant_block(attributes, type_name.modifiers)
-            if not self._in_function and not is_typedef and self._is_state():
+            if not self.in_function and not is_typedef and self._is_state():
                 return self._skip_state()
             self.read_type(type_name)
             self.read_late_modifiers(type_name)
@@ -133,7 +133,7 @@ class Parser(NameParser):
                 declarator.path = path
             if variables.is_typedef:
                 self._declare_type(declarator.name, TYPE)
-            elif self._in_function:
+            elif self.in_function:
                 self.shadow(declarator.name, PLAIN)
             variables.declarators.append(self._complete(declarator))
             if not self.accept(tk.COMMA):
@@ -141,7 +141,7 @@ class Parser(NameParser):
                 return variables
 
     def _declare_type(self, symbol: Symbol, role: i64) -> None:
-        if self._in_function:
+        if self.in_function:
             self.shadow(symbol, role)
         else:
             self.publish(symbol, role)
@@ -163,12 +163,12 @@ class Parser(NameParser):
         if name in _ACCESS_WORDS and self.peek() == tk.COLON:
             self.seek(self.index + 2)
             return Block(at, [], at)
-        if name.lower() in _EFFECT_WORDS and not self._in_function:
+        if name.lower() in _EFFECT_WORDS and not self.in_function:
             while self.kind != tk.LEFT_BRACE and self.kind != tk.END:
                 self.advance()
             self._skip_effect()
             return Block(at, [], at)
-        return self._skip_state() if not self._in_function and self._is_state() else None
+        return self._skip_state() if not self.in_function and self._is_state() else None
 
     def _is_state(self) -> bool:
         """Whether an object is declared here that only Direct3D's runtime would read."""
@@ -196,7 +196,7 @@ class Parser(NameParser):
         return Block(at, [], at)
 
     def _takes_bits(self) -> bool:
-        return self._in_struct and not self._in_function and not self.is_glslang
+        return self._in_struct and not self.in_function and not self.is_glslang
 
     def _skip_annotations(self) -> None:
         """glslang reads them as declarations, and DXC not at all."""
@@ -232,7 +232,7 @@ class Parser(NameParser):
                 self._skip_effect()
             else:
                 declarator.initializer = self.initializer()
-        elif self.kind == tk.LEFT_BRACE and not self._in_function:
+        elif self.kind == tk.LEFT_BRACE and not self.in_function:
             self._skip_effect()
         return declarator
 
@@ -319,30 +319,32 @@ class Parser(NameParser):
 
     def _function(self, attributes: list[Attribute], result: TypeName, path: Path) -> Statement:
         function = tree.Function(path.at, attributes, result, path)
-        was_in_function = self._in_function
         mark = self.open_scope()
         self._in_template = False
-        self._in_function = True
+        try:
+            self._signature(function)
+            if self.kind == tk.LEFT_BRACE:
+                function.body, function.has_loop = self.function_body(path.at, mark)
+                return function
+            self.end_statement()
+        except ParseError:
+            self.close_scope(mark)
+            raise
+        self.close_scope(mark)
+        return function
+
+    def _signature(self, function: tree.Function) -> None:
+        was_in_function, self.in_function = self.in_function, True
         try:
             self._parameters(function)
             if self.kind == tk.LEFT_BRACKET:
-                result.dimensions = self.dimensions()
+                function.result.dimensions = self.dimensions()
             if self.kind == tk.QUALIFIER and self.symbol().name == "const":
                 function.is_const = True
                 self.advance()
             function.suffixes = self._suffixes()
-            if self.kind == tk.LEFT_BRACE:
-                if was_in_function:
-                    self.fail(path.at, "a function cannot be defined inside another")
-                loops = self.loop_count
-                function.body = self.block()
-                function.has_loop = self.loop_count > loops
-            else:
-                self.end_statement()
         finally:
-            self._in_function = was_in_function
-            self.close_scope(mark)
-        return function
+            self.in_function = was_in_function
 
     def _parameters(self, function: tree.Function) -> None:
         self.expect(tk.LEFT_PAREN)
@@ -395,12 +397,12 @@ class Parser(NameParser):
                 structure.bases.append(self._base())
         elif self.kind != tk.LEFT_BRACE and type_name.path.symbol is not self.nameless:
             return structure if is_new or self.kind == tk.SEMICOLON else None
-        was_in_function, was_in_struct = self._in_function, self._in_struct
-        self._in_function, self._in_struct = False, True
+        was_in_function, was_in_struct = self.in_function, self._in_struct
+        self.in_function, self._in_struct = False, True
         try:
             structure.members = self._members()
         finally:
-            self._in_function, self._in_struct = was_in_function, was_in_struct
+            self.in_function, self._in_struct = was_in_function, was_in_struct
         return structure
 
     def _base(self) -> Path:

@@ -13,6 +13,7 @@ from spirula.ir.values import Constant, Global
 from spirula.options.record import Options
 from spirula.source.files import NOWHERE
 from spirula.source.report import Report
+from spirula.source.symbols import SymbolTable
 from spirula.wgsl import extensions
 from spirula.wgsl.builtins.table import NEEDING_UNIFORMITY
 from spirula.wgsl.check import variables
@@ -26,6 +27,8 @@ from spirula.wgsl.check.statements import check_assertion
 from spirula.wgsl.check.structs import declare_struct
 from spirula.wgsl.check.usage import Usage
 from spirula.wgsl.syntax import bindings
+from spirula.wgsl.syntax.parser import Parser
+from spirula.wgsl.syntax.tokens import OVERRIDE
 from spirula.wgsl.syntax.tree import Alias, Declaration, Function, Struct, Unit, Variable
 from spirula.wgsl.types import StorageTexture
 
@@ -33,11 +36,24 @@ _OWN_SIZE_SPIRV: Final = 16
 """Before this version, a workgroup size that can be specialized is the whole module's."""
 
 
-def check_module(unit: Unit, enabled: list[str], options: Options, report: Report) -> Module:
+def check_module(parser: Parser, symbols: SymbolTable, options: Options, report: Report) -> Module:
+    unit = parser.unit
+    declarations = parser.next_declarations()
+    errors = report.error_count
+    enabled = extensions.enabled_by(unit.directives, report)
+    is_supported = report.error_count == errors
     cx = Checker(options, report, enabled)
-    cx.uses_up_tree = _is_walked_once(unit)
+    cx.uses_up_tree = parser.is_long() and _is_walked_once(symbols)
     overrides = Overrides()
-    usages = _walk(cx, unit, unit.declarations, overrides)
+    while declarations:
+        if is_supported and not parser.has_failed:
+            _walk(cx, declarations, overrides)
+        if not cx.uses_up_tree:
+            unit.declarations += declarations
+        declarations = parser.next_declarations()
+    if parser.has_failed or not is_supported:
+        return cx.module
+    usages = _usages(cx, unit)
     for assertion in unit.assertions:
         check_assertion(cx, assertion)
     if cx.in_doubt and not report.error_count and extensions.NO_UNIFORMITY_ANALYSIS not in enabled:
@@ -53,7 +69,8 @@ def check_module(unit: Unit, enabled: list[str], options: Options, report: Repor
         if overrides.need_second_walk(cx):
             cx = Checker(options, report, enabled, has_overrides=True)
             declarations = [node for node in unit.declarations if node.binding in used]
-            usages = _walk(cx, unit, declarations, overrides)
+            _walk(cx, declarations, overrides)
+            usages = _usages(cx, unit)
         cx.module.spec_constants = overrides.left_among(used)
     if not report.error_count:
         for routine, interface in cx.interfaces.items():
@@ -63,25 +80,24 @@ def check_module(unit: Unit, enabled: list[str], options: Options, report: Repor
     return cx.module
 
 
-def _is_walked_once(unit: Unit) -> bool:
+def _is_walked_once(symbols: SymbolTable) -> bool:
     """Whether neither overrides nor the uniformity analysis can need the tree again."""
-    for node in unit.declarations:
-        if node.binding.kind == bindings.OVERRIDE:
+    for symbol in symbols.symbols:
+        if symbol.is_known and (symbol.kind == OVERRIDE or symbol.name in NEEDING_UNIFORMITY):
             return False
-        for used in node.binding.uses or []:
-            if used.kind == bindings.UNDECLARED and used.name in NEEDING_UNIFORMITY:
-                return False
     return True
 
 
-def _walk(
-    cx: Checker, unit: Unit, declarations: list[Declaration], overrides: Overrides
-) -> dict[Routine, Usage]:
-    """Checks the declarations, and if all is well gives what each entry point uses."""
-    cx.declared = [node.binding for node in declarations]
+def _walk(cx: Checker, declarations: list[Declaration], overrides: Overrides) -> None:
+    for node in declarations:
+        cx.declared.append(node.binding)
     for node in declarations:
         cx.report.progress = node.at
         node.binding.entity = _declare(cx, node, overrides)
+
+
+def _usages(cx: Checker, unit: Unit) -> dict[Routine, Usage]:
+    """If all is well, what each entry point uses."""
     usages: dict[Routine, Usage] = {}
     if not cx.report.error_count:
         for binding in cx.declared:

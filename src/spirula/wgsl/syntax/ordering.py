@@ -7,14 +7,16 @@ from spirula.wgsl.syntax.bindings import Binding
 from spirula.wgsl.syntax.tree import Declaration, Unit
 
 
-def in_order_of_use(unit: Unit, report: Report) -> list[Declaration]:
+def in_order_of_use(
+    declarations: list[Declaration], unit: Unit, report: Report
+) -> list[Declaration]:
     """A depth-first walk with a stack of its own, since a chain of uses can have any length."""
-    waiting = {declaration.binding: declaration for declaration in unit.declarations}
+    waiting = {declaration.binding: declaration for declaration in declarations}
     ordered: list[Declaration] = []
     path: list[Declaration] = []
     unvisited: dict[Binding, list[Binding]] = {}
     """For each declaration on the path, the uses that are still to be followed."""
-    roots = [declaration.binding for declaration in reversed(unit.declarations)]
+    roots = [declaration.binding for declaration in reversed(declarations)]
     while roots or path:
         uses = unvisited[path[-1].binding] if path else roots
         if not uses:

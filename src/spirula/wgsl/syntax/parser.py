@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final, final
+
 from mypy_extensions import i64
 
 from spirula.source.files import SourceFile
@@ -18,41 +20,81 @@ from spirula.wgsl.syntax.statement_parser import parse_assertion, parse_body, pa
 from spirula.wgsl.syntax.tree import (
     Alias,
     Attribute,
+    Declaration,
     Directive,
     Field,
     Filter,
     Function,
     Struct,
-    Unit,
     Variable,
 )
 
+_TOKENS_AT_ONCE: Final = 2048
+_NEVER: Final = 1 << 60
 
-def parse(file: SourceFile, symbols: SymbolTable, report: Report) -> Unit:
-    """The tree is whole only if no error is reported."""
-    cursor = Cursor(file, symbols, report)
-    unit = cursor.unit
-    global_filters: dict[str, Filter] = {}
-    is_preamble = True
-    while cursor.kind != t.END:
+
+@final
+class Parser:
+    def __init__(self, file: SourceFile, symbols: SymbolTable, report: Report) -> None:
+        self._cursor = Cursor(file, symbols, report)
+        self.unit = self._cursor.unit
+        self.has_failed = report.error_count > 0
+        """If so, the tree is not whole."""
+        self._filters: dict[str, Filter] = {}
+        self._is_preamble = True
+        self._module_names: set[str] | None = None
+
+    def next_declarations(self) -> list[Declaration]:
+        """Some, each after those that it uses; nothing at the end.
+
+        A tree that is checked and dropped at once stays in the processor's cache.
+        """
+        cursor, unit = self._cursor, self.unit
+        errors = cursor.report.error_count
+        declarations: list[Declaration] = []
+        pause = cursor.index + _TOKENS_AT_ONCE
+        while cursor.kind != t.END:
+            if cursor.index >= pause and declarations:
+                is_sound = not self.has_failed and cursor.report.error_count == errors
+                if is_sound and not self._use_later_names(declarations):
+                    break
+                pause = _NEVER
+            self._add_next(declarations)
+        attributes.close_filters(cursor, 0, len(self._filters))
+        unit.use_positions = cursor.names.use_positions
+        self.has_failed = self.has_failed or cursor.report.error_count > errors
+        if cursor.names.has_forward_use and not self.has_failed:
+            declarations = in_order_of_use(declarations, unit, cursor.report)
+            self.has_failed = cursor.report.error_count > errors
+        return declarations
+
+    def is_long(self) -> bool:
+        return self._cursor.index >= _TOKENS_AT_ONCE
+
+    def _use_later_names(self, declarations: list[Declaration]) -> bool:
+        if self._module_names is None:
+            self._module_names = self._cursor.module_names()
+        for declaration in declarations:
+            for used in declaration.binding.uses or []:
+                if used.kind == bindings.UNDECLARED and used.name in self._module_names:
+                    return True
+        return False
+
+    def _add_next(self, declarations: list[Declaration]) -> None:
+        cursor = self._cursor
         start = cursor.index
         try:
             if cursor.kind not in (t.ENABLE, t.REQUIRES, t.DIAGNOSTIC):
-                is_preamble = False
-                _declaration(cursor)
-            elif is_preamble:
-                _directive(cursor, global_filters)
+                self._is_preamble = False
+                _declaration(cursor, declarations)
+            elif self._is_preamble:
+                _directive(cursor, self._filters)
             else:
                 cursor.fail(cursor.at(), "a directive must come before all declarations")
         except UnparsableError:
             cursor.nesting = 0
             cursor.names.leave_to(0)
             cursor.recover(start, t.SEMICOLON)
-    attributes.close_filters(cursor, 0, len(global_filters))
-    unit.use_positions = cursor.names.use_positions
-    if cursor.names.has_forward_use and not report.error_count:
-        unit.declarations = in_order_of_use(unit, report)
-    return unit
 
 
 def _directive(cursor: Cursor, filters: dict[str, Filter]) -> None:
@@ -66,7 +108,7 @@ def _directive(cursor: Cursor, filters: dict[str, Filter]) -> None:
         cursor.unit.directives.append(Directive(at, keyword, names))
 
 
-def _declaration(cursor: Cursor) -> None:
+def _declaration(cursor: Cursor, declarations: list[Declaration]) -> None:
     if cursor.accept(t.SEMICOLON):
         return
     unit = cursor.unit
@@ -76,7 +118,7 @@ def _declaration(cursor: Cursor) -> None:
     last_filter = len(unit.filters)
     kind = cursor.kind
     if kind == t.FN:
-        unit.declarations.append(_function(cursor, placed(cursor, given, attributes.ON_FUNCTION)))
+        declarations.append(_function(cursor, placed(cursor, given, attributes.ON_FUNCTION)))
         attributes.close_filters(cursor, first_filter, last_filter)
         return
     if kind in (t.VAR, t.OVERRIDE):
@@ -88,14 +130,12 @@ def _declaration(cursor: Cursor) -> None:
     else:
         cursor.expected("a declaration")
     if kind == t.STRUCT:
-        unit.declarations.append(_struct(cursor))
+        declarations.append(_struct(cursor))
         return
     if kind == t.CONST_ASSERT:
         unit.assertions.append(parse_assertion(cursor))
     else:
-        unit.declarations.append(
-            _alias(cursor) if kind == t.ALIAS else parse_variable(cursor, given)
-        )
+        declarations.append(_alias(cursor) if kind == t.ALIAS else parse_variable(cursor, given))
     cursor.expect(t.SEMICOLON)
 
 

@@ -395,7 +395,7 @@ class Unit:
         self.directives: list[Directive] = []
         self.filters: list[Filter] = []
         self.declarations: list[Declaration] = []
-        """Each comes after those that it uses."""
+        """Those that the checker keeps for another walk. Each comes after those that it uses."""
         self.assertions: list[Assertion] = []
         self.use_positions = vec[i64]()
 
