@@ -29,6 +29,8 @@ class Context:
         self.startup = Function("", VOID)
         """Takes the code of the global scope, such as initializers that are not constant."""
         self.build = Builder(module, self.startup)
+        # A debugger may change a variable between two steps.
+        self.build.spares_loads = options.debug != "full"
 
     def spell(self, type_: Type) -> str:
         """A type as the language writes it."""

@@ -103,9 +103,11 @@ class IfChain:
         self._pending: Local | None = None
 
     def arm(self, condition: Value, control: i64 = 0) -> None:
-        branch = self._build.if_(condition)
+        build = self._build
+        branch = build.if_(condition)
         branch.literal = control
-        self._build.block = branch.then
+        build.around_arm = build.block
+        build.block = build.arm = branch.then
         self._otherwise = branch.otherwise
 
     def next(self) -> None:

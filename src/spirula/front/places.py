@@ -10,11 +10,12 @@ from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
+from spirula.front.last_value import LastValue
 from spirula.ir import codes, ops
 from spirula.ir.annotations import READ_ONLY
 from spirula.ir.builder import Builder, storage_of
 from spirula.ir.types import MATRIX, REFERENCE, SCALAR, VECTOR, Struct, Type, vector
-from spirula.ir.values import ABSENT, Constant, Instruction, Value
+from spirula.ir.values import ABSENT, Constant, Instruction, Local, Value
 
 NO_SWIZZLE: Final = -1
 
@@ -53,8 +54,15 @@ class MemoryPlace(Place):
         super().__init__(type_, root, qualifiers)
         self.parent = parent
         self.index = index
+        self.last: LastValue | None = None if parent is None else parent.last
+        """Of the variable that this is, or is a component of."""
 
     def pointer(self, build: Builder) -> Value:
+        if self.last is not None:
+            self.last.escape()
+        return self._chain(build)
+
+    def _chain(self, build: Builder) -> Value:
         """One access chain for the whole path."""
         root = self.root
         if self.parent is None and root.type.kind != REFERENCE:
@@ -73,10 +81,33 @@ class MemoryPlace(Place):
         return position
 
     def load(self, build: Builder) -> Value:
-        return build.load(self.pointer(build))
+        last, index = self.last, self.index
+        if last is None:
+            return build.load(self._chain(build))
+        whole = last.get(build)
+        if index is None:
+            if whole is None:
+                whole = build.load(self.root)
+                last.loaded(build, whole)
+            return whole
+        if whole is not None and isinstance(index, Constant):
+            return build.extract(whole, index.integer)
+        return build.load(self._chain(build))
 
     def store(self, build: Builder, value: Value) -> None:
-        build.store(self.pointer(build), value)
+        last, index = self.last, self.index
+        if last is not None and index is not None:
+            whole = last.get(build)
+            if whole is not None and isinstance(index, Constant):
+                value = build.insert(whole, index.integer, value)
+            else:
+                last.forget()
+                last = None
+        if last is None:
+            build.store(self._chain(build), value)
+        else:
+            build.store(self.root, value)
+            last.stored(build, value)
 
 
 @final
@@ -154,6 +185,14 @@ class PartPlace(Place):
 def at_pointer(pointer: Value, qualifiers: i64 = 0) -> MemoryPlace:
     """What a variable, another pointer or a `Reference` points at."""
     return MemoryPlace(pointer.type.element, pointer, qualifiers, None, None)
+
+
+def at_local(build: Builder, variable: Local, qualifiers: i64 = 0) -> MemoryPlace:
+    """The one place of a new variable, through which every use of it must go."""
+    place = at_pointer(variable, qualifiers)
+    if place.type.kind <= VECTOR and variable.flags == 0 and build.spares_loads:
+        place.last = LastValue(place.type)
+    return place
 
 
 def rvalue(build: Builder, value: Value) -> Value:

@@ -326,7 +326,7 @@ def _pass_place(
         return POISONED
     if isinstance(place, MemoryPlace) and (place.type is type_ or mode == REF):
         if _is_whole_variable(place):
-            return place.root
+            return place.pointer(build)
         if mode == REF or storage_of(place.root) not in _OWN_STORAGE:
             cx.must_inline(routine)
             return place.pointer(build)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from spirula.front.places import MemoryPlace, at_pointer
+from spirula.front.places import MemoryPlace, at_local, at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.hlsl import aggregates, attributes, builtin_inputs, lookup, resources, type_names
 from spirula.hlsl.context import Checker
@@ -84,7 +84,7 @@ def new_local(cx: Checker, name: str, type_: Type, given: i64) -> MemoryPlace:
     if given & modifiers.PRECISE:
         variable.flags |= PRECISE
         cx.build.note(USES_PRECISE)
-    return at_pointer(variable, READ_ONLY if given & modifiers.CONST else 0)
+    return at_local(cx.build, variable, READ_ONLY if given & modifiers.CONST else 0)
 
 
 def _declare_local(

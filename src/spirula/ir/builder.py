@@ -92,6 +92,9 @@ class Builder:
         self.function = function
         self.block = function.body
         """Where instructions go. Set it to build elsewhere."""
+        self.arm = self.around_arm = self.block
+        """The arm of an `if` that was entered last, and the block that holds that `if`."""
+        self.spares_loads = False
         self.at: i64 = 0
         """The position that they get."""
         self._room: i64 = limits.INSTRUCTIONS

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from spirula.cfamily.tree import Block
 from spirula.front.overloads import IN, INOUT, OUT
 from spirula.front.parameters import Passed
-from spirula.front.places import at_pointer
+from spirula.front.places import at_local, at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.glsl import tree
 from spirula.glsl.builtins.functions import FUNCTIONS
@@ -240,5 +240,6 @@ def _bind_parameter(
         return Passed(parameter, READ_ONLY if own.is_const else 0)
     copy = build.local(name, type_)
     copy.flags = flags
-    build.store(copy, parameter)
-    return at_pointer(copy, READ_ONLY if own.is_const else 0)
+    place = at_local(build, copy, READ_ONLY if own.is_const else 0)
+    place.store(build, parameter)
+    return place

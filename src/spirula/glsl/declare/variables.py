@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.cfamily.tree import InitializerList
-from spirula.front.places import MemoryPlace, at_pointer
+from spirula.front.places import MemoryPlace, at_local, at_pointer
 from spirula.front.scopes import ValueMeaning
 from spirula.glsl import tree
 from spirula.glsl.check import names
@@ -129,15 +129,16 @@ def _ordinary(
             return cx.fail(at, f"the value of the constant '{node.name.name}' must be constant")
     cx.allows_arithmetic(type_, at)
     cx.build.at = at
-    variable: Value
+    access: i64 = READ_ONLY if gathered.is_const else 0
     if is_global:
-        variable = _private(cx, type_, node, initial)
+        place = at_pointer(_private(cx, type_, node, initial), access)
+        place.root.flags = flags
     else:
         variable = cx.build.local(node.name.name, type_)
+        variable.flags = flags
+        place = at_local(cx.build, variable, access)
         if initial is not None:
-            cx.build.store(variable, initial)
-    variable.flags = flags
-    place = at_pointer(variable, READ_ONLY if gathered.is_const else 0)
+            place.store(cx.build, initial)
     if arrays.is_unsized(type_):
         arrays.await_size(cx, place, at)
     return place

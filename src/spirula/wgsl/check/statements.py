@@ -7,7 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from spirula.front.control import IfChain
-from spirula.front.places import MemoryPlace
+from spirula.front.places import MemoryPlace, at_pointer
 from spirula.ir import ops
 from spirula.ir import values as ir
 from spirula.ir.annotations import READ_ONLY
@@ -121,21 +121,21 @@ def _assign(cx: Checker, node: Assignment) -> None:
             value_of(cx, node.value)
         return
     build, type_ = cx.build, place.type
+    if node.operator != t.ASSIGN and place.parent is not None and place.last is None:
+        # One access chain serves the load and the store.
+        place = at_pointer(place.pointer(build))
     if node.value is None:
         if type_.kind != SCALAR or not is_integer(type_):
             cx.mismatch(node.at, "'++' and '--' need an integer, not {}", type_)
             return
         op = ops.ADD if node.operator == t.PLUS else ops.SUBTRACT
-        pointer = place.pointer(build)
-        value = build.binary(op, build.load(pointer), Constant(type_, 1))
+        value = build.binary(op, place.load(build), Constant(type_, 1))
     elif node.operator == t.ASSIGN:
         value = value_of(cx, node.value)
-        pointer = place.pointer(build)
     else:
-        pointer = place.pointer(build)
-        old = build.load(pointer)
+        old = place.load(build)
         value = operators.binary(cx, node.operator, old, value_of(cx, node.value), node.at)
-    build.store(pointer, expect(cx, value, type_, node.at, "the assigned value"))
+    place.store(build, expect(cx, value, type_, node.at, "the assigned value"))
 
 
 def _refuse_target(cx: Checker, node: Assignment, target: Value, place: MemoryPlace | None) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mypy_extensions import i64
 
-from spirula.front.places import at_pointer, member
+from spirula.front.places import at_local, at_pointer, member
 from spirula.ir import codes
 from spirula.ir.annotations import COHERENT, READ_ONLY, UNSET, WRITE_ONLY
 from spirula.ir.layout import WGSL_LAYOUT
@@ -17,7 +17,7 @@ from spirula.ir.types import (
     Struct,
     Type,
 )
-from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Local, Value, zero
+from spirula.ir.values import AT_RUN_TIME, POISONED, Constant, Global, Value, zero
 from spirula.wgsl import extensions, types
 from spirula.wgsl.check.attributes import number
 from spirula.wgsl.check.constants import at_run_time
@@ -66,15 +66,15 @@ def declare_local(cx: Checker, node: Variable) -> Value:
     type_ = value.type
     if type_ is POISON or not can_hold(cx, types.FUNCTION, types.READ_WRITE, type_, node.at):
         return POISONED
-    return at_pointer(_stored(cx, node, value))
+    return _stored(cx, node, value)
 
 
-def _stored(cx: Checker, node: Variable, value: Value) -> Local:
+def _stored(cx: Checker, node: Variable, value: Value) -> Value:
     build = cx.build
     build.at = node.at
-    variable = build.local(node.name, value.type)
-    build.store(variable, value)
-    return variable
+    place = at_local(build, build.local(node.name, value.type))
+    place.store(build, value)
+    return place
 
 
 def _space_and_mode(cx: Checker, node: Variable) -> tuple[Space | None, i64]:
