@@ -34,6 +34,7 @@ from spirula.wgsl.check.entities import Routine
 from spirula.wgsl.check.interface import Interface
 from spirula.wgsl.predeclared import spell
 from spirula.wgsl.syntax.bindings import Binding
+from spirula.wgsl.syntax.parser import Parser
 from spirula.wgsl.types import PointerType, ResultStruct, Space
 
 _FROM_FLOAT: Final = [F32, F16]
@@ -50,9 +51,15 @@ _RESULT_MEMBERS: Final = {
 @final
 class Checker(Context):
     def __init__(
-        self, options: Options, report: Report, enabled: list[str], has_overrides: bool = False
+        self,
+        parser: Parser,
+        options: Options,
+        report: Report,
+        enabled: list[str],
+        has_overrides: bool = False,
     ) -> None:
         super().__init__(Module(codes.SOURCE_WGSL), options, report)
+        self.parser = parser
         self.enabled = enabled
         self.has_overrides = has_overrides
         """This is the second walk, in which overrides have the values that they were given."""

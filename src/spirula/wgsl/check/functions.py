@@ -40,7 +40,7 @@ def declare_function(cx: Checker, node: Function) -> Routine:
         cx.declared.append(parameter.binding)
     if not check_block(cx, node.body) & NEXT:
         cx.build.terminate(ops.UNREACHABLE, [])
-    elif node.result is not None:
+    elif node.result is not None and not cx.parser.has_failed:
         cx.report.error(node.body.end, f"'{function.name}' can end without returning a value")
     while len(cx.declared) > module_names:
         cx.declared.pop()

@@ -42,7 +42,7 @@ def check_module(parser: Parser, symbols: SymbolTable, options: Options, report:
     errors = report.error_count
     enabled = extensions.enabled_by(unit.directives, report)
     is_supported = report.error_count == errors
-    cx = Checker(options, report, enabled)
+    cx = Checker(parser, options, report, enabled)
     cx.uses_up_tree = parser.is_long() and _is_walked_once(symbols)
     overrides = Overrides()
     while declarations:
@@ -67,7 +67,7 @@ def check_module(parser: Parser, symbols: SymbolTable, options: Options, report:
     if not report.error_count and overrides.declared:
         used = {binding for routine in cx.interfaces for binding in usages[routine].bindings}
         if overrides.need_second_walk(cx):
-            cx = Checker(options, report, enabled, has_overrides=True)
+            cx = Checker(parser, options, report, enabled, has_overrides=True)
             declarations = [node for node in unit.declarations if node.binding in used]
             _walk(cx, declarations, overrides)
             usages = _usages(cx, unit)

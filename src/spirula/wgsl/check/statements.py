@@ -53,10 +53,12 @@ def check_block(cx: Checker, block: Block) -> i64:
     """Returns its behaviour."""
     behaviour = NEXT
     statements = block.statements
-    for position in range(i64(len(statements))):
+    position: i64 = 0
+    while position < len(statements) or cx.parser.read_on(block):
         statement = statements[position]
         if cx.uses_up_tree:
             statements[position] = _USED_UP
+        position += 1
         own = _statement(cx, statement)
         if own != NEXT:
             statement.behaviour = own

@@ -48,13 +48,14 @@ class Resolver:
         self.use_positions = vec[i64]()
         self._uses: list[Binding] = []
         self._declaration_start: i64 = 0
+        self._declared: Binding | None = None
 
     def begin_declaration(self, at: i64) -> None:
         self._uses = []
         self._declaration_start = at
+        self._declared = None
 
     def declare_global(self, at: i64, symbol: Symbol, kind: i64) -> Binding:
-        """Call it at the end of the declaration, so that a use of itself is a forward use."""
         binding = symbol.meaning
         if not isinstance(binding, Binding):
             symbol.meaning = binding = Binding(at, symbol.name, kind)
@@ -65,6 +66,7 @@ class Resolver:
         else:
             self._refuse_twin(at, binding)
             binding = Binding(at, symbol.name, kind)
+        self._declared = binding
         binding.uses = self._uses
         binding.first_use = len(self.use_positions) - len(self._uses)
         return binding
@@ -81,6 +83,7 @@ class Resolver:
         if not isinstance(binding, Binding):
             symbol.meaning = binding = Binding(at, symbol.name, UNDECLARED)
         if binding.depth == 0 and binding.last_use < self._declaration_start:
+            self.has_forward_use = self.has_forward_use or binding is self._declared
             self._uses.append(binding)
             self.use_positions = append(self.use_positions, at)
         binding.last_use = at

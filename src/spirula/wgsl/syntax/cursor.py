@@ -13,6 +13,7 @@ from spirula.source.symbols import Symbol, SymbolTable
 from spirula.wgsl.syntax import tokens as t
 from spirula.wgsl.syntax.bindings import Resolver
 from spirula.wgsl.syntax.lexer import Lexer
+from spirula.wgsl.syntax.ordering import is_in_order_of_use
 from spirula.wgsl.syntax.tree import Unit
 
 _UNCOUNTED: Final = 4
@@ -152,24 +153,8 @@ class Cursor:
         if self.nesting > 0:
             raise UnparsableError
 
-    def module_names(self) -> set[str]:
-        """What the rest of the file declares. The cursor must stand at module scope."""
-        names: set[str] = set()
-        tokens = self._tokens
-        index = self.index
-        depth: i64 = 0
-        awaits_name = False
-        while (kind := tokens[index] & t.KIND_MASK) != t.END:
-            if kind in (t.OPEN_BRACE, t.OPEN_TEMPLATE):
-                depth += 1
-            elif kind in (t.CLOSE_BRACE, t.CLOSE_TEMPLATE):
-                depth -= 1
-            elif depth == 0:
-                if awaits_name and kind == t.NAME:
-                    names.add(self._symbols[tokens[index] >> t.SYMBOL_SHIFT & t.SYMBOL_MASK].name)
-                awaits_name = kind in (t.FN, t.STRUCT, t.ALIAS, t.OVERRIDE, t.VAR, t.CONST)
-            index += 1
-        return names
+    def is_in_order_of_use(self) -> bool:
+        return is_in_order_of_use(self._tokens, len(self._symbols))
 
     def _begins_declaration(self) -> bool:
         return self.kind in (t.FN, t.STRUCT, t.ALIAS, t.OVERRIDE) and self.next_kind() == t.NAME

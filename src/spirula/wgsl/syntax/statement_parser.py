@@ -41,6 +41,8 @@ from spirula.wgsl.syntax.tree import (
     Variable,
 )
 
+_STATEMENTS_AT_ONCE: Final = 128
+_NEVER: Final = 1 << 60
 _MISPLACED: Final[dict[int, str]] = {
     t.CONTINUING: "'continuing' must be the last statement of a 'loop'",
     t.OVERRIDE: "an 'override' must be at module scope",
@@ -78,10 +80,24 @@ def parse_assertion(cursor: Cursor) -> Assertion:
     return Assertion(cursor.advance(), parse_expression(cursor))
 
 
-def parse_body(cursor: Cursor) -> Block:
-    """Statements in braces, in the scope that is open."""
-    opening = _Opening(cursor)
-    return opening.close(cursor, _statements(cursor, t.END))
+@final
+class Body:
+    """A function's, which is parsed some statements at a time. It closes the scope that is open."""
+
+    def __init__(self, cursor: Cursor, first_filter: i64) -> None:
+        """The function's own filters start at `first_filter`."""
+        self._opening = _Opening(cursor)
+        self._opening.first_filter = first_filter
+        self.block = Block(self._opening.at, [], NOWHERE)
+
+    def read_on(self, cursor: Cursor) -> bool:
+        """Says whether it has come to its end."""
+        statements = self.block.statements
+        if not _fill(cursor, statements, t.END, len(statements) + _STATEMENTS_AT_ONCE):
+            return False
+        self.block.end = self._opening.close(cursor)
+        cursor.scopes.leave()
+        return True
 
 
 @final
@@ -95,15 +111,17 @@ class _Opening:
         cursor.deepen()
         self.at = cursor.expect(t.OPEN_BRACE)
 
-    def close(self, cursor: Cursor, statements: list[Statement]) -> Block:
+    def close(self, cursor: Cursor) -> i64:
+        """Gives the position of the closing brace."""
         close_filters(cursor, self.first_filter, self.last_filter)
         cursor.nesting -= 1
-        return Block(self.at, statements, cursor.expect(t.CLOSE_BRACE))
+        return cursor.expect(t.CLOSE_BRACE)
 
 
 def _block(cursor: Cursor) -> Block:
     cursor.scopes.enter()
-    block = parse_body(cursor)
+    opening = _Opening(cursor)
+    block = Block(opening.at, _statements(cursor, t.END), opening.close(cursor))
     cursor.scopes.leave()
     return block
 
@@ -111,13 +129,19 @@ def _block(cursor: Cursor) -> Block:
 def _statements(cursor: Cursor, stop: i64) -> list[Statement]:
     """Up to a closing brace or, as `stop` says, `continuing` or `break if`."""
     statements: list[Statement] = []
+    _fill(cursor, statements, stop, _NEVER)
+    return statements
+
+
+def _fill(cursor: Cursor, statements: list[Statement], stop: i64, most: i64) -> bool:
+    """Add `_statements` until there are `most`. Says whether they have come to their end."""
     nesting, depth = cursor.nesting, cursor.scopes.depth
-    while True:
+    while len(statements) < most:
         kind = cursor.kind
         if kind in (t.CLOSE_BRACE, t.END):
-            return statements
+            return True
         if kind == stop and (kind != t.BREAK or cursor.next_kind() == t.IF):
-            return statements
+            return True
         start = cursor.index
         if kind == t.SEMICOLON:
             cursor.advance()
@@ -128,6 +152,7 @@ def _statements(cursor: Cursor, stop: i64) -> list[Statement]:
             cursor.nesting = nesting
             cursor.names.leave_to(depth)
             cursor.recover(start, t.SEMICOLON)
+    return False
 
 
 def _statement(cursor: Cursor) -> Statement:
@@ -231,7 +256,7 @@ def _switch(cursor: Cursor) -> Switch:
     defaults: list[i64] = []
     while cursor.kind != t.CLOSE_BRACE:
         cases.append(_case(cursor, defaults))
-    opening.close(cursor, [])
+    opening.close(cursor)
     if len(defaults) > 1:
         error = cursor.report.error(defaults[1], "a 'switch' can have only one 'default'")
         error.note(defaults[0], "the first is here")
@@ -289,11 +314,12 @@ def _loop(cursor: Cursor, at: i64) -> Loop:
             cursor.expect(t.SEMICOLON)
             if cursor.kind != t.CLOSE_BRACE:
                 cursor.fail(break_at, "'break if' must be the last statement of 'continuing'")
-        continuing = inner.close(cursor, updates)
+        continuing = Block(inner.at, updates, inner.close(cursor))
         cursor.scopes.leave()
         if first_continue != NOWHERE:
             _check_skipped_declarations(cursor, first_continue, continuing)
-    return Loop(at, None, None, opening.close(cursor, statements), continuing, break_if)
+    body = Block(opening.at, statements, opening.close(cursor))
+    return Loop(at, None, None, body, continuing, break_if)
 
 
 def _check_skipped_declarations(cursor: Cursor, jump: i64, continuing: Block) -> None:
