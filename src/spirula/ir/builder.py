@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import codes, folding, ops
 from spirula.ir.module import Module
@@ -168,7 +168,7 @@ class Builder:
 
     def op(self, op: Op, type_: Type, args: list[Value], literal: i64 = 0) -> Value:
         """The result of an operation: a constant, a specialized one or a new instruction."""
-        known: i64 = NOW
+        known: i32 = NOW
         for arg in args:
             if arg.known == AT_RUN_TIME:
                 return self.emit(op, type_, args, literal)
@@ -482,7 +482,7 @@ def _is_native(type_: Type) -> bool:
 
 
 def _is_specialized(values: list[Value]) -> bool:
-    known: i64 = NOW
+    known: i32 = NOW
     for value in values:
         known = min(known, value.known)
     return known == WHEN_SPECIALIZED

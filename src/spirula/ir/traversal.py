@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import ops
 from spirula.ir.values import Block, Call, Function, Global, If, Instruction, Loop, Switch, Value
@@ -40,15 +40,19 @@ def is_terminated(block: Block) -> bool:
     return len(block) > 0 and block[-1].op.effects & ops.TERMINATES != 0
 
 
-def prefetch(block: Block, start: i64) -> i64:
+def prefetch(block: Block, start: i64) -> i32:
     """Read a stretch into the cache. The result only keeps the reads from being optimized out.
 
     The processor overlaps the misses of so tight a loop, where a real walk waits for each.
     """
-    total: i64 = 0
+    total: i32 = 0
     for position in range(start, min(start + STRETCH, len(block))):
         instruction = block[position]
-        total ^= instruction.mark ^ instruction.at ^ instruction.second.mark
+        total ^= instruction.mark ^ i32(instruction.at) ^ instruction.second.mark
+        if instruction.rest:
+            total ^= instruction.rest[0].mark
+        elif isinstance(instruction, If):
+            total ^= i32(len(instruction.then) ^ len(instruction.otherwise))
     return total
 
 

@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, TypeAlias, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.ir.annotations import UNSET, Annotations
 from spirula.ir.types import FLOAT, POISON, SCALAR, STRING, VOID, Pointer, Type
@@ -54,14 +54,16 @@ RETURNS_INSIDE: Final = 1 << 5
 
 @mypyc_attr(acyclic=True)
 class Value:
-    def __init__(self, type_: Type, known: i64 = AT_RUN_TIME) -> None:
+    """Its numbers have 32 bits, since a large shader's time goes with the size of its values."""
+
+    def __init__(self, type_: Type, known: i32 = AT_RUN_TIME) -> None:
         self.type = type_
         self.known = known
-        self.flags: i64 = 0
+        self.flags: i32 = 0
         """`RELAXED`, `PRECISE` and `NON_UNIFORM`."""
-        self.id: i64 = 0
+        self.id: i32 = 0
         """The writer's."""
-        self.mark: i64 = 0
+        self.mark: i32 = 0
         """The current pass's."""
         self.replacement: Value | None = None
         """What a pass wants its uses to refer to instead."""
@@ -104,7 +106,7 @@ def zero(type_: Type) -> Constant:
 class Named(Value):
     """A value that the source declares."""
 
-    def __init__(self, name: str, type_: Type, at: i64, known: i64 = AT_RUN_TIME) -> None:
+    def __init__(self, name: str, type_: Type, at: i64, known: i32 = AT_RUN_TIME) -> None:
         super().__init__(type_, known)
         self.name = name
         self.at = at

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import ops
 from spirula.ir.annotations import PRECISE, RELAXED
@@ -122,7 +122,7 @@ def _relax(block: Block) -> None:
                 _relax(child)
         elif op is ops.LOAD:
             if _has_precision(type_) or type_.traits & HAS_OPAQUE:
-                instruction.flags |= _qualifiers(instruction.first) & RELAXED
+                instruction.flags |= i32(_qualifiers(instruction.first) & RELAXED)
         elif op in _ALWAYS_FULL_PRECISION or op.form == ops.ATOMIC:
             continue
         elif op.form == ops.TEXEL or op is COMBINE:
@@ -150,9 +150,9 @@ def _are_relaxed(args: list[Value]) -> bool:
 def _qualifiers(pointer: Value) -> i64:
     """Those of a pointer's variable, and of each member on the way."""
     if isinstance(pointer, Global):
-        return pointer.flags | pointer.annotations.qualifiers
+        return i64(pointer.flags) | pointer.annotations.qualifiers
     if not isinstance(pointer, Instruction) or pointer.op is not ops.ACCESS:
-        return pointer.flags
+        return i64(pointer.flags)
     qualifiers = _qualifiers(pointer.first)
     type_ = pointer.first.type.element
     for index in pointer.args[1:]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.cfamily import tree
 from spirula.front import overloads
@@ -255,7 +255,7 @@ def _call_function(cx: GlslContext, callee: UserFunction, args: list[Value], at:
             if callee.modes[position] == INOUT:
                 build.store(copy, read(cx, arg, at))
     result = build.call(callee.function, args)
-    result.flags = callee.result_flags
+    result.flags = i32(callee.result_flags)
     cx.calls.add(build.function, result)
     for place, pointer in copies:
         place.store(build, build.convert(build.load(pointer), place.type))

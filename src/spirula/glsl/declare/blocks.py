@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from mypy_extensions import i32
+
 from spirula.front.interfaces import MOST_LOCATIONS, location_count
 from spirula.front.places import MemoryPlace
 from spirula.front.scopes import ValueMeaning
@@ -116,7 +118,7 @@ def _stage_block(cx: GlslContext, gathered: Qualifiers, body: BlockBody) -> Memo
     place = varyings.declare(cx, gathered, body.type, body.instance_name, body.at)
     if place is not None and isinstance(place.root, Global):
         variable = place.root
-        variable.flags |= types.value_flags(cx, gathered, body.struct, at)
+        variable.flags |= i32(types.value_flags(cx, gathered, body.struct, at))
         variable.annotations.qualifiers |= gathered.bits & (bits.PATCH | bits.PER_VERTEX)
         _locate(cx, gathered, body, variable)
         feedback.capture_block(cx, gathered, body.qualifiers, body.struct, variable)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.cfamily.tree import Block
 from spirula.front.overloads import IN, INOUT, OUT
@@ -231,7 +231,7 @@ def _bind_parameter(
     elif declared.modes[position] != IN:
         passed = type_.pointer(codes.STORAGE_FUNCTION)
     parameter = Parameter(name, passed, node.at)
-    parameter.flags = flags
+    parameter.flags = i32(flags)
     parameter.qualifiers = own.bits & MEMORY
     declared.function.parameters.append(parameter)
     if passed is not type_:
@@ -239,7 +239,7 @@ def _bind_parameter(
     if type_.kind <= VECTOR and not function.has_loop and cx.options.debug != "full":
         return Passed(parameter, READ_ONLY if own.is_const else 0)
     copy = build.local(name, type_)
-    copy.flags = flags
+    copy.flags = i32(flags)
     place = at_local(build, copy, READ_ONLY if own.is_const else 0)
     place.store(build, parameter)
     return place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.front.parameters import Passed
 from spirula.front.places import MemoryPlace, Place
@@ -159,6 +159,6 @@ def _add_qualifiers(cx: GlslContext, place: Place, added: i64) -> None:
     if member is not None:
         member.annotate().qualifiers |= added
         return
-    root.flags |= added & bits.PRECISE
+    root.flags |= i32(added & bits.PRECISE)
     if added & bits.INVARIANT and isinstance(root, Global):
         varyings.make_invariant(root)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.cfamily.tree import InitializerList
 from spirula.front.places import MemoryPlace, at_local, at_pointer
@@ -132,10 +132,10 @@ def _ordinary(
     access: i64 = READ_ONLY if gathered.is_const else 0
     if is_global:
         place = at_pointer(_private(cx, type_, node, initial), access)
-        place.root.flags = flags
+        place.root.flags = i32(flags)
     else:
         variable = cx.build.local(node.name.name, type_)
-        variable.flags = flags
+        variable.flags = i32(flags)
         place = at_local(cx.build, variable, access)
         if initial is not None:
             place.store(cx.build, initial)
@@ -196,7 +196,7 @@ def _with_storage(
     if place is None:
         return POISONED
     variable = place.root
-    variable.flags |= flags
+    variable.flags |= i32(flags)
     if node.initializer is not None:
         initial = initial_value(cx, type_, node.initializer, at)
         is_empty = isinstance(node.initializer, InitializerList) and not node.initializer.items

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import folding, ops
 from spirula.ir.types import HAS_COLLAPSED, SCALAR, VECTOR
@@ -23,7 +23,7 @@ _LONGEST_TRACE: Final = 16
 _IN_ORDER: Final = 0x3210
 
 
-def extract(emit: Emitter, whole: Value, index: i64, flags: i64 = 0) -> Value:
+def extract(emit: Emitter, whole: Value, index: i64, flags: i32 = 0) -> Value:
     origin, index = trace(whole, index)
     if index == _ITSELF:
         return origin

@@ -36,9 +36,9 @@ from spirula.passes.rewrite.memory import qualifiers_of
 from spirula.passes.rewrite.merging import resolved
 
 # Marks, above all the rewriter's serial numbers.
-_PASSED: Final = 1 << 61
+_PASSED: Final = 1 << 29
 """Not needed so far. A phi adds its position in its junction."""
-_LIVE: Final = 1 << 62
+_LIVE: Final = 1 << 30
 
 # What a block holds.
 _EFFECT: Final = 1 << 0

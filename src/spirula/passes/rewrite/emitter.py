@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import codes
 from spirula.ir.ops import Op
@@ -34,14 +34,14 @@ _HASH_FACTOR: Final = 1_000_003
 
 @final
 class Emitter:
-    def __init__(self, first_serial: i64) -> None:
+    def __init__(self, first_serial: i32) -> None:
         self.block: Block = []
         self.locals: list[Local] = []
         self.at: i64 = 0
         self.serial = first_serial
         self.available = Available()
 
-    def next_serial(self) -> i64:
+    def next_serial(self) -> i32:
         self.serial += 1
         return self.serial
 
@@ -62,7 +62,7 @@ class Emitter:
     def numbered(self, new: Instruction) -> Value:
         """An operation that depends on its arguments alone: an earlier one, if there is one."""
         hash_ = (
-            new.op.index + (new.literal << 10) + (new.type.index << 30) + new.flags
+            new.op.index + (new.literal << 10) + (new.type.index << 30) + i64(new.flags)
         ) & _HASH_MASK
         hash_ = mix(hash_, new.first)
         if new.second is not ABSENT:
@@ -88,7 +88,7 @@ class Emitter:
 
 
 def draft(
-    op: Op, type_: Type, first: Value, second: Value = ABSENT, literal: i64 = 0, flags: i64 = 0
+    op: Op, type_: Type, first: Value, second: Value = ABSENT, literal: i64 = 0, flags: i32 = 0
 ) -> Instruction:
     """An instruction that is in no block yet, and that may turn out not to be needed."""
     instruction = Instruction(op, type_, first, second, literal, 0)
@@ -96,7 +96,7 @@ def draft(
     return instruction
 
 
-def draft_of(op: Op, type_: Type, args: list[Value], flags: i64 = 0) -> Instruction:
+def draft_of(op: Op, type_: Type, args: list[Value], flags: i32 = 0) -> Instruction:
     instruction = operation(op, type_, args)
     instruction.flags = flags
     return instruction
@@ -106,7 +106,7 @@ def mix(hash_: i64, value: Value) -> i64:
     if isinstance(value, Constant):
         key = _hash_constant(value)
     else:
-        key = value.spec_id if isinstance(value, SpecConstant) else value.mark << 1
+        key = value.spec_id if isinstance(value, SpecConstant) else i64(value.mark) << 1
     return (hash_ * _HASH_FACTOR + key) & _HASH_MASK
 
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import ops
 from spirula.ir.ops import Op
@@ -29,7 +29,7 @@ NO_SLOTS: Final[list[Slot]] = []
 class Target:
     """Where jumps lead: the end of a construct, or the `continuing` of a loop."""
 
-    def __init__(self, op: Op, scope: Scope, slots: list[Slot], frame: i64, position: i64) -> None:
+    def __init__(self, op: Op, scope: Scope, slots: list[Slot], frame: i64, position: i32) -> None:
         self.op = op
         self.scope = scope
         self.slots = slots
@@ -61,7 +61,7 @@ class Flow:
             return NO_SLOTS
         return [self._slots.temporary(Undefined(phi.type)) for phi in phis]
 
-    def open(self, block: Block, slots: list[Slot], end: i64) -> Target:
+    def open(self, block: Block, slots: list[Slot], end: i32) -> Target:
         """Enter a loop or a switch, whose source ends at that position."""
         target = Target(ops.BREAK, self._slots.enter(block), slots, self.frame, end)
         target.outer = self._innermost
@@ -88,7 +88,7 @@ class Flow:
             self._slots.write(flag, Constant(BOOL, 0))
         return True
 
-    def open_wrapper(self, slots: list[Slot], end: i64) -> Target:
+    def open_wrapper(self, slots: list[Slot], end: i32) -> Target:
         target = self.open([], slots, end)
         target.is_sought = self._slots.temporary(Constant(BOOL, 0))
         return target
@@ -118,7 +118,7 @@ class Flow:
         for change in edge.changes:
             self._slots.write(change.slot, change.value)
 
-    def edge(self, args: list[Value], scope: Scope, position: i64) -> Edge:
+    def edge(self, args: list[Value], scope: Scope, position: i32) -> Edge:
         return Edge(args, self._slots.changes_since(scope, self.frame, position))
 
     def jump(self, target: Target) -> None:

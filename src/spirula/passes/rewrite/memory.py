@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import codes, ops
 from spirula.ir.annotations import ANY_COHERENT, NON_PRIVATE, VOLATILE
@@ -44,7 +44,7 @@ _SHARED: Final = VOLATILE | ANY_COHERENT | NON_PRIVATE
 class Memory:
     def __init__(self, emit: Emitter) -> None:
         self._emit = emit
-        self._all_written: i64 = 0
+        self._all_written: i32 = 0
         self._written: dict[Value, int] = {}
         """For each piece, the serial number when it last may have changed."""
         self._read: dict[Value, int] = {}
@@ -79,7 +79,7 @@ class Memory:
             new = draft_of(ops.ACCESS, new.type, base.args + new.args[1:], new.flags | base.flags)
         return self._emit.numbered(new)
 
-    def load(self, pointer: Value, type_: Type, flags: i64 = 0) -> Value:
+    def load(self, pointer: Value, type_: Type, flags: i32 = 0) -> Value:
         emit = self._emit
         if _is_constant(pointer):
             return self._load_constant(pointer, type_, flags)
@@ -99,7 +99,7 @@ class Memory:
         emit.available.remember(hash_, load)
         return load
 
-    def _load_constant(self, pointer: Value, type_: Type, flags: i64) -> Value:
+    def _load_constant(self, pointer: Value, type_: Type, flags: i32) -> Value:
         """The components of an input share one load of the vector."""
         emit = self._emit
         if isinstance(pointer, Instruction) and pointer.op is ops.ACCESS:
@@ -125,7 +125,7 @@ class Memory:
                 overwritten.op = ops.COPY  # With no effect and no use, it goes as dead code.
             self._stores[pointer] = store
 
-    def part_of(self, whole: Value, index: i64, flags: i64 = 0) -> Value:
+    def part_of(self, whole: Value, index: i64, flags: i32 = 0) -> Value:
         """A part of a value. One of a struct or array that is still in memory is loaded alone."""
         if whole.type.kind >= ARRAY:
             whole, index = trace(whole, index)
@@ -136,7 +136,7 @@ class Memory:
                 return part
         return extract(self._emit, whole, index, flags)
 
-    def loaded_part(self, whole: Value, index: Value, flags: i64 = 0) -> Value | None:
+    def loaded_part(self, whole: Value, index: Value, flags: i32 = 0) -> Value | None:
         if not isinstance(whole, Instruction) or whole.op is not ops.LOAD:
             return None
         source = whole.first

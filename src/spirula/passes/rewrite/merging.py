@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from typing import final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.ir import device_ops, ops
 from spirula.ir.types import ARRAY, HAS_SMALL, VECTOR
@@ -31,7 +31,7 @@ class Edge:
         self.changes = changes
 
 
-def merge(emit: Emitter, slots: Slots, edges: list[Edge], start: i64) -> list[Phi]:
+def merge(emit: Emitter, slots: Slots, edges: list[Edge], start: i32) -> list[Phi]:
     """The slots must be as they were at `start`, after which all the edges' values were made."""
     meeting = _Meeting(emit, edges, start)
     for slot in _changed(edges):
@@ -83,7 +83,7 @@ def _take_incoming(slot: Slot) -> list[Value]:
 @final
 @mypyc_attr(acyclic=True)
 class _Meeting:
-    def __init__(self, emit: Emitter, edges: list[Edge], start: i64) -> None:
+    def __init__(self, emit: Emitter, edges: list[Edge], start: i32) -> None:
         self._emit = emit
         self._edges = edges
         self._start = start

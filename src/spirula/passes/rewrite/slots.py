@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.ir import ops
 from spirula.ir.types import (
@@ -49,14 +49,14 @@ _NO_PARTS: Final[list[Value]] = []
 class Slot(Value):
     """Its `type` is that of its content. One that is split has `parts` and no value of its own."""
 
-    def __init__(self, value: Value, scope: i64) -> None:
+    def __init__(self, value: Value, scope: i32) -> None:
         super().__init__(value.type)
         self.value = value
         self.parts = _NO_PARTS
         self.declared_in = scope
         self.journaled_in = scope
         self.frame: i64 = NO_FRAME
-        self.last: i64 = 0
+        self.last: i32 = 0
         """It is dead after this position in the function that is inlined `frame` deep."""
         self.incoming: list[Value] | None = None
         """While branches are being merged, its value at the end of each."""
@@ -81,7 +81,7 @@ class Sink(Value):
 @final
 @mypyc_attr(acyclic=True)
 class Change:
-    def __init__(self, slot: Slot, value: Value, journaled_in: i64) -> None:
+    def __init__(self, slot: Slot, value: Value, journaled_in: i32) -> None:
         self.slot = slot
         self.value = value
         self.journaled_in = journaled_in
@@ -92,7 +92,7 @@ class Change:
 class Scope:
     """The state at the start of a construct, or of one of its blocks."""
 
-    def __init__(self, start: i64, outer: i64, changes: i64, remembered: i64, block: Block) -> None:
+    def __init__(self, start: i32, outer: i32, changes: i64, remembered: i64, block: Block) -> None:
         self.start = start
         """A serial number, which also names the scope."""
         self.outer = outer
@@ -122,7 +122,7 @@ class Slots:
         self._emit = emit
         self._memory = memory
         self._journal: list[Change] = []
-        self._scope: i64 = 0
+        self._scope: i32 = 0
 
     # Scopes.
 
@@ -148,7 +148,7 @@ class Slots:
         self._emit.available.forget_since(scope.remembered)
         self._memory.keep_stores()
 
-    def changes_since(self, scope: Scope, frame: i64, position: i64) -> list[Change]:
+    def changes_since(self, scope: Scope, frame: i64, position: i32) -> list[Change]:
         """The new values of the slots that matter outside the scope, after that position."""
         changes: list[Change] = []
         for index in range(scope.changes, len(self._journal)):

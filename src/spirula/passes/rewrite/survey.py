@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.ir import codes, device_ops, ops
 from spirula.ir.module import Module
@@ -70,8 +70,8 @@ class Variable:
 
     def __init__(self) -> None:
         self.uses: i64 = 0
-        self.first: i64 = 0
-        self.last: i64 = 0
+        self.first: i32 = 0
+        self.last: i32 = 0
         """The position after which its value does not matter."""
         self.declaration: Instruction | None = None
         """While its function is surveyed: a store to all of it that comes before each other use."""
@@ -88,11 +88,11 @@ class Variable:
 
 @final
 class LoopFacts:
-    def __init__(self, outer: LoopFacts | None, start: i64, owner: Summary) -> None:
+    def __init__(self, outer: LoopFacts | None, start: i32, owner: Summary) -> None:
         self.outer = outer
         self.start = start
-        self.continuing: i64 = 0
-        self.end: i64 = 0
+        self.continuing: i32 = 0
+        self.end: i32 = 0
         self.first_write: i64 = len(owner.writes)
         self.writes_end: i64 = 0
         self.first_call: i64 = len(owner.calls)
@@ -149,7 +149,7 @@ class Survey:
         """All that the roots reach."""
         self._open_blocks: list[Block] = []
         self._walked: i64 = 0
-        self._position: i64 = 0
+        self._position: i32 = 0
         self._loop: LoopFacts | None = None
         self._in_continuing = False
         self._jumps: i64 = 0
@@ -184,10 +184,11 @@ class Survey:
             self._add(local)
         if function.traits & RETURNS_INSIDE and not self._summary.is_root:
             nest_early_returns(function.body)
-        self._position = self._jumps = 0
+        self._position = 0
+        self._jumps = 0
         self._block(function.body, True)
         self._check_crowding(0, 0, 0)
-        self._summary.size = self._position
+        self._summary.size = i64(self._position)
         for local in function.locals:
             variable = self.facts(local)
             if variable.declaration is not None:
@@ -195,10 +196,10 @@ class Survey:
                 variable.declaration, variable.has_declaration = None, True
             _extend_over_loops(variable)
 
-    def _check_crowding(self, start: i64, jumps_before: i64, first_write: i64) -> None:
+    def _check_crowding(self, start: i32, jumps_before: i64, first_write: i64) -> None:
         """Keep time and size linear where a construct that ends here would need too many phis."""
         jumps, writes = self._jumps - jumps_before, self._summary.writes
-        most = _MOST_CARRIED + _CARRIED_FACTOR * (self._position - start)
+        most = _MOST_CARRIED + _CARRIED_FACTOR * i64(self._position - start)
         if jumps * (len(writes) - first_write) > most:
             roots = {root_of(pointer) for pointer in writes[first_write:]}
             if jumps * len(roots) > most:

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import device_ops, ops
 from spirula.ir.annotations import NON_UNIFORM
@@ -27,7 +27,7 @@ from spirula.passes.rewrite.memory import Memory
 from spirula.passes.rewrite.slots import Part, Slot, Slots, can_promote
 from spirula.passes.rewrite.survey import DECLARES, Summary, Survey
 
-_END_OF_FUNCTION: Final = 1 << 60
+_END_OF_FUNCTION: Final = 1 << 30
 _WALKED: Final = draft(ops.UNREACHABLE, VOID, ABSENT)
 
 
@@ -125,7 +125,7 @@ class Walker:
             value = self._operation(source)
         return self._flagged(value, source.flags)
 
-    def _flagged(self, value: Value, flags: i64) -> Value:
+    def _flagged(self, value: Value, flags: i32) -> Value:
         """What the source calls non-uniform stays so, whatever it is simplified to."""
         if flags & NON_UNIFORM & ~value.flags and value.type.kind <= VECTOR:
             return simplified(self.emit, draft(ops.COPY, value.type, value, ABSENT, 0, NON_UNIFORM))

@@ -106,7 +106,7 @@ def _enter(w: Emitter, join: Join) -> None:
     w.open_block(join.label)
     if not join.is_reached:
         for phi in join.phis:
-            phi.id = w.declared.undefined(phi.type)
+            w.alias(phi, Undefined(phi.type))
         # Every path through a continue construct must lead on to its end, even one never taken.
         if w.open_continuings == 0:
             begin(w.code, codes.OP_UNREACHABLE, 0)
@@ -126,7 +126,7 @@ def _start_phi(w: Emitter, phi: Phi, ways: i64) -> None:
     w.start_typed(phi, codes.OP_PHI, w.declared.logical(phi.type), 2 * ways)
     w.out.require_arithmetic(phi.type)
     if phi.flags & RELAXED:
-        w.out.decorate(phi.id, codes.DECORATION_RELAXED_PRECISION)
+        w.out.decorate(i64(phi.id), codes.DECORATION_RELAXED_PRECISION)
 
 
 def _run(w: Emitter, block: Block, end: Join) -> None:

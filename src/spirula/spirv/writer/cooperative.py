@@ -39,7 +39,7 @@ def _component(w: Emitter, instruction: Instruction) -> None:
     w.start_typed(component, codes.OP_ACCESS_CHAIN, w.declared.logical(component.type), 2)
     put_all(w.code, path)
     if instruction.op is device_ops.MATRIX_SET:
-        write2(w.code, codes.OP_STORE, component.id, w.operand(instruction.third))
+        write2(w.code, codes.OP_STORE, w.operand(component), w.operand(instruction.third))
     else:
         w.start(instruction, codes.OP_LOAD, 1)
-        put(w.code, component.id)
+        put(w.code, w.operand(component))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import codes, ops
 from spirula.ir.annotations import MEMORY, READ_ONLY, RELAXED, RESTRICT, UNSET, WRITE_ONLY
@@ -57,22 +57,22 @@ class Declarations(Types):
         if value.id == 0:
             if value.type.traits & HAS_SMALL:
                 self.out.require_arithmetic(value.type)
-            if isinstance(value, Constant):
-                value.id = (
-                    self._scalar(value) if value.type.kind == SCALAR else self._composite(value)
-                )
-            elif isinstance(value, Global):
-                self._variable(value)
-            elif isinstance(value, SpecConstant):
-                value.id = self._spec_constant(value)
-            elif isinstance(value, SpecOperation):
-                value.id = self._spec_operation(value)
-            elif isinstance(value, Text):
-                value.id = self.out.string(value.text)
-            else:
-                assert isinstance(value, Undefined), "a value is used before it is defined"
-                value.id = self.undefined(value.type)
-        return value.id
+            value.id = i32(self._declare_value(value))
+        return i64(value.id)
+
+    def _declare_value(self, value: Value) -> i64:
+        if isinstance(value, Constant):
+            return self._scalar(value) if value.type.kind == SCALAR else self._composite(value)
+        if isinstance(value, Global):
+            return self._variable(value)
+        if isinstance(value, SpecConstant):
+            return self._spec_constant(value)
+        if isinstance(value, SpecOperation):
+            return self._spec_operation(value)
+        if isinstance(value, Text):
+            return self.out.string(value.text)
+        assert isinstance(value, Undefined), "a value is used before it is defined"
+        return self.undefined(value.type)
 
     def undefined(self, type_: Type) -> i64:
         type_id = self.logical(type_)
@@ -128,7 +128,7 @@ class Declarations(Types):
             put(stream, type_id)
             put(stream, id_)
             for part in parts:
-                put(stream, part.id)
+                put(stream, i64(part.id))
         return id_
 
     def _spec_constant(self, value: SpecConstant) -> i64:
@@ -160,7 +160,7 @@ class Declarations(Types):
             write(self.out.declarations, codes.OP_SPEC_CONSTANT_OP, [*head, opcode, *operands])
         return head[1]
 
-    def _variable(self, variable: Global) -> None:
+    def _variable(self, variable: Global) -> i64:
         out = self.out
         type_ = variable.type.element
         storage = variable.storage
@@ -175,7 +175,7 @@ class Declarations(Types):
         self.require_storage(type_, storage)
         pointer = self.pointer(pointee, storage)
         initializer = self._initializer(variable)
-        variable.id = id_ = out.new_id()
+        id_ = out.identify(variable)
         written = self.buffer_storage if storage == codes.STORAGE_STORAGE_BUFFER else storage
         if initializer:
             write4(out.declarations, codes.OP_VARIABLE, pointer, id_, written, initializer)
@@ -190,6 +190,7 @@ class Declarations(Types):
             self._bind(variable)
         self.describe_aliasing(id_, type_, variable.annotations.qualifiers)
         out.at = used_at
+        return id_
 
     def _initializer(self, variable: Global) -> i64:
         if variable.initializer is None:
@@ -202,7 +203,7 @@ class Declarations(Types):
 
     def _bind(self, variable: Global) -> None:
         out = self.out
-        id_ = variable.id
+        id_ = i64(variable.id)
         out.decorate(id_, codes.DECORATION_DESCRIPTOR_SET, max(variable.set, 0))
         out.decorate(id_, codes.DECORATION_BINDING, variable.binding)
         if variable.attachment_index != UNSET:
@@ -213,11 +214,11 @@ class Declarations(Types):
         if variable.counter is not None:
             out.require_extension("SPV_GOOGLE_hlsl_functionality1")
             code = codes.DECORATION_COUNTER_BUFFER
-            write3(out.decorations, codes.OP_DECORATE_ID, id_, code, variable.counter.id)
+            write3(out.decorations, codes.OP_DECORATE_ID, id_, code, i64(variable.counter.id))
 
     def _own_qualifiers(self, variable: Global) -> i64:
         """Those that SPIR-V allows on this variable, and those that it demands."""
-        qualifiers = variable.annotations.qualifiers | variable.flags & RELAXED
+        qualifiers = variable.annotations.qualifiers | i64(variable.flags) & RELAXED
         inner = without_arrays(variable.type.element)
         if is_relaxed(inner):
             qualifiers |= RELAXED
@@ -227,7 +228,7 @@ class Declarations(Types):
         elif variable.storage != codes.STORAGE_STORAGE_BUFFER:
             qualifiers &= ~MEMORY
         if changes_while_running(self.out, variable) and not self.out.module.vulkan_memory_model:
-            self.out.decorate(variable.id, codes.DECORATION_VOLATILE)
+            self.out.decorate(i64(variable.id), codes.DECORATION_VOLATILE)
         return qualifiers
 
     def describe_aliasing(self, id_: i64, content: Type, qualifiers: i64) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from spirula.ir import codes
 from spirula.ir.annotations import RELAXED, UNSET
@@ -72,8 +72,12 @@ class Emitter:
         raise AssertionError
 
     def operand(self, value: Value) -> i64:
-        id_ = value.id
+        id_ = i64(value.id)
         return id_ if id_ != 0 else self._first_use(value)
+
+    def alias(self, result: Value, same: Value) -> None:
+        """The result needs no instruction, since it is another name for a value."""
+        result.id = i32(self.operand(same))
 
     def _first_use(self, value: Value) -> i64:
         if isinstance(value, Local):
@@ -86,7 +90,7 @@ class Emitter:
         out = self.out
         content = variable.type.element
         pointer = self.declared.pointer(self.declared.logical(content), codes.STORAGE_FUNCTION)
-        variable.id = id_ = out.new_id()
+        id_ = out.identify(variable)
         write3(self.heading, codes.OP_VARIABLE, pointer, id_, codes.STORAGE_FUNCTION)
         out.name(id_, variable.name)
         if variable.flags & RELAXED or is_relaxed(content):
@@ -108,7 +112,7 @@ class Emitter:
         self.code = interrupted
         self.computed.append(value)
         value.id = instruction.id
-        return value.id
+        return i64(value.id)
 
     def function_id(self, function: Function) -> i64:
         if function.id == 0:
@@ -125,7 +129,7 @@ class Emitter:
         self.start_typed(instruction, opcode, self.declared.logical(instruction.type), operands)
 
     def start_typed(self, result: Value, opcode: i64, type_id: i64, operands: i64) -> None:
-        result.id = id_ = self.out.new_id()
+        id_ = self.out.identify(result)
         put_two(self.code, head(opcode, operands + 2), type_id)
         put(self.code, id_)
 

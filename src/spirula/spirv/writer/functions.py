@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from mypy_extensions import i64
+
 from spirula.ir import codes, ops
 from spirula.ir.annotations import MEMORY, NON_UNIFORM, PRECISE, RELAXED, RESTRICT
 from spirula.ir.traversal import CACHED, STRETCH, prefetch, root_of
@@ -114,12 +116,12 @@ class FunctionWriter(Emitter):
         out = self.out
         type_ = parameter.type
         type_id = self.declared.logical(type_)
-        parameter.id = id_ = out.new_id()
+        id_ = out.identify(parameter)
         write2(self.heading, codes.OP_FUNCTION_PARAMETER, type_id, id_)
         out.name(id_, parameter.name)
         content = type_.element if type_.kind == POINTER else type_
         out.require_arithmetic(content)
-        qualifiers = parameter.flags & RELAXED
+        qualifiers = i64(parameter.flags) & RELAXED
         inner = without_arrays(content)
         if type_.kind == POINTER:
             self.declared.describe_aliasing(id_, content, parameter.qualifiers)
@@ -158,7 +160,7 @@ class FunctionWriter(Emitter):
             self._operation(instruction)
         # An instruction may turn out to be another name for an earlier value.
         is_marked = instruction.flags != 0 or instruction.type.traits & HAS_RELAXED != 0
-        if is_marked and instruction.id >= first_new:
+        if is_marked and i64(instruction.id) >= first_new:
             self._decorate(instruction)
 
     def _operation(self, instruction: Instruction) -> None:
@@ -190,7 +192,7 @@ class FunctionWriter(Emitter):
     def _plain(self, instruction: Instruction) -> None:
         op = instruction.op
         if op is ops.COPY and instruction.flags == 0:
-            instruction.id = self.operand(instruction.first)
+            self.alias(instruction, instruction.first)
             return
         if op is ops.ARRAY_LENGTH:
             block = instruction.first.type.element
@@ -209,15 +211,16 @@ class FunctionWriter(Emitter):
         flags = instruction.flags
         type_ = instruction.type
         op = instruction.op
+        id_ = i64(instruction.id)
         if type_ is VOID:
             return
         if flags & RELAXED or is_relaxed(type_):
-            out.decorate(instruction.id, codes.DECORATION_RELAXED_PRECISION)
+            out.decorate(id_, codes.DECORATION_RELAXED_PRECISION)
         if flags & PRECISE and type_.family == FLOAT and (op.form == ops.PLAIN or op is ops.FMA):
-            out.decorate(instruction.id, codes.DECORATION_NO_CONTRACTION)
+            out.decorate(id_, codes.DECORATION_NO_CONTRACTION)
         names_resource = type_.kind == POINTER or type_.traits & HAS_OPAQUE != 0
         if flags & NON_UNIFORM and (names_resource or op is ops.COPY):
-            out.decorate(instruction.id, codes.DECORATION_NON_UNIFORM)
+            out.decorate(id_, codes.DECORATION_NON_UNIFORM)
             out.require(codes.CAPABILITY_SHADER_NON_UNIFORM)
 
 

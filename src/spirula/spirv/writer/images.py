@@ -31,13 +31,13 @@ def write_texel(w: Emitter, instruction: Instruction) -> None:
     op = instruction.op
     handle = instruction.first
     if op is device_ops.IMAGE_OF and w.declared.drops_sampler(handle.type):
-        instruction.id = w.operand(handle)
+        w.alias(instruction, handle)
         return
     if isinstance(handle, Instruction) and handle.op is device_ops.COMBINE:
         # SPIR-V wants it in the block that uses it.
         w.plain(handle, codes.OP_SAMPLED_IMAGE)
         if handle.flags & bits.NON_UNIFORM:
-            w.out.decorate(handle.id, codes.DECORATION_NON_UNIFORM)
+            w.out.decorate(i64(handle.id), codes.DECORATION_NON_UNIFORM)
             w.out.require(codes.CAPABILITY_SHADER_NON_UNIFORM)
     opcode = op.opcode(0)
     if op.literal_at < 0:

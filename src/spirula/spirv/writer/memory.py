@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import annotations as bits
 from spirula.ir import codes, ops
@@ -122,14 +122,14 @@ def write_access(w: Emitter, access: Instruction) -> None:
     written = access
     if base.type.element.traits & (HAS_COLLAPSED | HAS_EMPTY_STRUCT):
         if is_hollow(target) and w.declared.has_layout(storage):
-            access.id = w.operand(base)
+            w.alias(access, base)
             return
         written = operation(
             ops.ACCESS, access.type, _written_path(access.args, w.declared.has_layout(storage))
         )
     index = written.second
     if index is ABSENT:
-        access.id = w.operand(base)
+        w.alias(access, base)
         return
     count = written.arity
     w.out.check_count(count - 1, limits.ACCESS_INDICES, "indices in an access")
@@ -226,12 +226,12 @@ def write_load(w: Emitter, load: Instruction) -> None:
     elif is_vector_like(type_) or _can_copy_logically(w, type_):
         stored = Value(_stored_type(type_))
         _load_as(w, stored, _physical_type(w, site_of(pointer)), pointer)
-        load.id = _converted(w, stored, type_, w.declared.logical(type_))
+        load.id = i32(_converted(w, stored, type_, w.declared.logical(type_)))
     else:
         build = _scratch_builder(w)
         value = _load_by_parts(build, pointer, type_)
         w.block(build.function.body)
-        load.id = w.operand(value)
+        w.alias(load, value)
 
 
 def write_store(w: Emitter, store: Instruction) -> None:
@@ -268,7 +268,7 @@ def _converted(w: Emitter, value: Value, type_: Type, type_id: i64) -> i64:
     copy = Value(type_)
     w.start_typed(copy, codes.OP_COPY_LOGICAL, type_id, 1)
     put(w.code, w.operand(value))
-    return copy.id
+    return i64(copy.id)
 
 
 def _scratch_builder(w: Emitter) -> Builder:

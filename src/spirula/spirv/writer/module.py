@@ -129,7 +129,7 @@ def _entry_point(declared: Declarations, entry: EntryPoint, own: set[Global] | N
     put(stream, entry.function.id)
     put_text(stream, name)
     for variable in variables:
-        put(stream, variable.id)
+        put(stream, i64(variable.id))
 
 
 def _modes(declared: Declarations, entry: EntryPoint) -> None:

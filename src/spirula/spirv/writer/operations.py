@@ -36,7 +36,7 @@ def write_composite(w: Emitter, instruction: Instruction) -> None:
         and op is not ops.SHUFFLE
     ):
         # SPIR-V has the whole and its one part as the same type.
-        instruction.id = w.operand(first)
+        w.alias(instruction, first)
     elif op is ops.SHUFFLE:
         count = instruction.type.count
         w.start(instruction, codes.OP_VECTOR_SHUFFLE, 2 + count)

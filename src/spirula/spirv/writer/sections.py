@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import BytesWriter
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.ir import codes
 from spirula.ir.annotations import UNSET
 from spirula.ir.module import Module
 from spirula.ir.types import HAS_8_BIT, HAS_FLOAT16, HAS_INT16, Type
-from spirula.ir.values import NEVER
+from spirula.ir.values import NEVER, Value
 from spirula.options.record import Options
 from spirula.source import limits
 from spirula.source.report import Report
@@ -57,6 +57,12 @@ class Sections:
         if id_ >= limits.ID_BOUND:
             self.report.fatal(self.at, f"the module needs more than {limits.ID_BOUND:,} ids")
         self.next_id = id_ + 1
+        return id_
+
+    def identify(self, value: Value) -> i64:
+        """Give it a new id."""
+        id_ = self.new_id()
+        value.id = i32(id_)
         return id_
 
     def check_count(self, count: i64, limit: i64, what: str) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from spirula.front import overloads
 from spirula.front.builtins import Builtin, Overload
@@ -60,7 +60,7 @@ def _pass_pointer(cx: Checker, callee: Routine, pointer: Address, args: list[Val
 
 def call_builtin(cx: Checker, builtin: Builtin, args: list[Value], node: Call) -> Value:
     at = node.at
-    known: i64 = NOW
+    known: i32 = NOW
     for arg in args:
         known = min(known, arg.known)
     overload = builtin.exact(args)
@@ -104,7 +104,7 @@ def _as_if(cx: Checker, value: Value, scalar: Type) -> Value:
     return value if value.type.scalar is scalar else Value(with_scalar(value.type, scalar))
 
 
-def _best(cx: Checker, builtin: Builtin, args: list[Value], known: i64, at: i64) -> Overload | None:
+def _best(cx: Checker, builtin: Builtin, args: list[Value], known: i32, at: i64) -> Overload | None:
     candidates = builtin.overloads
     if known != NOW:
         candidates = [each for each in candidates if not each.result.traits & HAS_ABSTRACT]
