@@ -101,14 +101,16 @@ def test_past_a_limit(shape, language, size, limit):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize(("limit", "statement"), [("TOKENS", ";"), ("INSTRUCTIONS", "x++;")])
+@pytest.mark.parametrize(
+    ("limit", "statement"), [("TOKENS", ";"), ("INSTRUCTIONS", f"x = {'~' * 20}x;")]
+)
 def test_past_the_limits_that_bound_memory(limit, statement, language, monkeypatch):
     # Compiled code has the limit built in, and is quick enough to reach it.
     if limits.__file__.endswith(".py"):
         monkeypatch.setattr(limits, limit, 3_000)
     size = getattr(limits, limit)
     error = refusal(
-        shader(language, statement * (size if limit == "TOKENS" else size // 3 + 1)), language
+        shader(language, statement * (size if limit == "TOKENS" else size // 20)), language
     )
     assert error.line > 0
     assert limit.lower() in error.message

@@ -193,7 +193,7 @@ def local_variables(language, count):
 
 
 def ids(language, count):
-    return shader(language, f"x = x{' + x' * 999};\n" * (count // 2000))
+    return shader(language, f"x = {'~' * 100}x;\n" * (count // 100))
 
 
 def long_array(language, length):

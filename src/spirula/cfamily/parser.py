@@ -42,6 +42,8 @@ class StatementParser(ExpressionParser):
         self.labels_may_nest = False
         self._loop_count: i64 = 0
         self._unfinished: _Body | None = None
+        self._skipped_bodies: list[Statement] = []
+        """Those that never close may hide global declarations, so they count as such too."""
         self._directives = preprocessed.directives
         self._places = preprocessed.places
         self._directive_count: i64 = 0
@@ -82,7 +84,7 @@ class StatementParser(ExpressionParser):
         """
         while self._unfinished is not None:
             self.read_on(self._unfinished.block)
-        declarations: list[Statement] = []
+        declarations, self._skipped_bodies = self._skipped_bodies, []
         while not declarations:
             if self._add_next(declarations, True):
                 continue
@@ -260,7 +262,9 @@ class StatementParser(ExpressionParser):
             block.end = self.expect(tk.RIGHT_BRACE)
         except ParseError:
             self.depth = self.operator_depth = 0
-            block.statements.append(self._recover(body.start))
+            skipped = self._recover(body.start)
+            block.statements.append(skipped)
+            self._skipped_bodies.append(skipped)
         self._unfinished = None
         self.in_function = False
         self.close_scope(body.scope)
