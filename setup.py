@@ -42,7 +42,8 @@ LEFT_AS_PYTHON = [
 ]
 # What runs for each token or instruction gets level 2 at least, which is 45% slower to build.
 HOT = re.compile(
-    r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads)|spirv/writer/(?!debug)"
+    r"source/symbols|ir/(values|builder)|front/(places|scopes|overloads|last_value)"
+    r"|spirv/writer/(?!debug)"
     r"|cfamily/(lexer|tokens|macros|reader|.*parser|tree|lowering)|glsl/(parser|check/)|wgsl/syntax/"
     r"|hlsl/(syntax/|expressions|operators|calls|access|lookup|variables|bodies|conversions|context)"
     r"|hlsl/(signatures|checker|places|intrinsics/calling)|ir/(types|folding|scalars)"

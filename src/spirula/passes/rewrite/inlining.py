@@ -31,7 +31,7 @@ from spirula.passes.rewrite.survey import (
 from spirula.source import limits
 from spirula.source.report import Report
 
-_MOST_GROWTH_FROM_ONE: Final = 2_000
+_MOST_GROWTH_FROM_ONE: Final = 1_500
 """How many instructions the further copies of one function may add."""
 _MOST_GROWTH: Final = 20_000
 """The same for all functions, on top of `_GROWTH_FACTOR` times the module."""
