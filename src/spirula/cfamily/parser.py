@@ -235,11 +235,11 @@ class StatementParser(ExpressionParser):
             self.fail(at, "a function cannot be defined inside another")
         start, loops = self.index, self._loop_count
         block = tree.Block(self.advance(), [], NOWHERE)
+        # Only a global function can wait: another stands inside a declaration that is not over.
+        most = _STATEMENTS_AT_ONCE if self.block_depth == 0 else _NEVER
         self.in_function = True
         try:
-            is_whole = self._fill(
-                block.statements, _NEVER if self.block_depth else _STATEMENTS_AT_ONCE
-            )
+            is_whole = self._fill(block.statements, most)
         except ParseError:
             self.in_function = False
             raise

@@ -80,9 +80,13 @@ class SymbolTable:
     def intern(self, data: bytes, start: i64, end: i64) -> Symbol:
         """The symbol spelt `data[start:end]`. `data` must close with `END_OF_TEXT`."""
         key = _key(data, start, end)
-        slot = self._slot_of(key, data, start, end)
+        hash_ = _spread(key)
+        slot = self._slot_of(key, hash_, data, start, end)
         entry = i64(self._slots[slot]) & _ENTRY_MASK
-        return self.symbols[entry - 1] if entry != 0 else self._add(key, data, start, end, slot)
+        if entry != 0:
+            return self.symbols[entry - 1]
+        self._slots[slot] = i32(hash_ & _TAG_MASK | len(self.symbols) + 1)
+        return self._add(key, hash_, data, start, end)
 
     def named(self, name: str) -> Symbol:
         data = name.encode()
@@ -94,9 +98,8 @@ class SymbolTable:
             symbol.macro = None
             symbol.meaning = None
 
-    def _slot_of(self, key: i64, data: bytes, start: i64, end: i64) -> i64:
+    def _slot_of(self, key: i64, hash_: i64, data: bytes, start: i64, end: i64) -> i64:
         """Where the spelling is, or would go."""
-        hash_ = _spread(key)
         slot = hash_ & self._mask
         while True:
             entry = i64(self._slots[slot])
@@ -108,20 +111,21 @@ class SymbolTable:
                     return slot
             slot = (slot + 1) & self._mask
 
-    def _add(self, key: i64, data: bytes, start: i64, end: i64, slot: i64) -> Symbol:
+    def _add(self, key: i64, hash_: i64, data: bytes, start: i64, end: i64) -> Symbol:
         count: i64 = len(self.symbols)
         words = self._vocabulary
-        entry = 0 if words is None else i64(words._slots[words._slot_of(key, data, start, end)])
+        entry: i64 = 0
+        if words is not None:
+            entry = i64(words._slots[words._slot_of(key, hash_, data, start, end)]) & _ENTRY_MASK
         if words is None or entry == 0:
             spelling = data[start:end]
             symbol = Symbol(spelling.decode(), spelling, key, count, self._plain_kind)
         else:
-            word = words.symbols[(entry & _ENTRY_MASK) - 1]
+            word = words.symbols[entry - 1]
             symbol = Symbol(word.name, word.spelling, key, count, word.kind)
             symbol.is_known = True
             symbol.meaning = word.meaning
         self.symbols.append(symbol)
-        self._slots[slot] = i32(_spread(key) & _TAG_MASK | count + 1)
         if count * (2 if words is not None else 8) > self._mask:
             self._grow()
         return symbol

@@ -89,8 +89,7 @@ def _is_walked_once(symbols: SymbolTable) -> bool:
 
 
 def _walk(cx: Checker, declarations: list[Declaration], overrides: Overrides) -> None:
-    for node in declarations:
-        cx.declared.append(node.binding)
+    cx.declared += [node.binding for node in declarations]
     for node in declarations:
         cx.report.progress = node.at
         node.binding.entity = _declare(cx, node, overrides)

@@ -47,6 +47,7 @@ from spirula.wgsl.syntax.tree import (
 from spirula.wgsl.types import is_constructible
 
 _USED_UP: Final = Block(0, [], 0)
+"""In place of a statement that has been freed."""
 
 
 def check_block(cx: Checker, block: Block) -> i64:
