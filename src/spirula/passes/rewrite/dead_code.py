@@ -119,7 +119,9 @@ class _Liveness:
         """Make live what it depends on, if it is live or has an effect. Gives what it holds."""
         op = instruction.op
         if op.form != ops.CONTROL or op is ops.CALL or op is ops.RETURN:
-            has_effect = op.effects & ops.WRITES or op is ops.RETURN or _is_volatile(instruction)
+            has_effect = (
+                op.effects & ops.WRITES != 0 or op is ops.RETURN or _is_volatile(instruction)
+            )
             if has_effect or instruction.mark == _LIVE:
                 self._keep_with_arguments(instruction)
             else:
@@ -237,8 +239,13 @@ class _Liveness:
             return
         if value.mark >= _PASSED:
             self._late.append(value)
-        elif isinstance(value, (Instruction, Phi, Local)):
+        elif _belongs_to_function(value):
             value.mark = _LIVE
+
+
+def _belongs_to_function(value: Value) -> bool:
+    """Not written in place: mypyc sets an attribute of a union by name."""
+    return isinstance(value, (Instruction, Phi, Local))
 
 
 def _is_volatile(instruction: Instruction) -> bool:

@@ -12,7 +12,6 @@ from spirula.ir.types import POINTER
 from spirula.ir.values import (
     MUST_INLINE,
     NEEDS_LEGALIZING,
-    Call,
     Global,
     Instruction,
     Local,
@@ -77,11 +76,10 @@ def plan_inlining(survey: Survey, by_choice: bool, report: Report) -> None:
 
 def _callers_first(survey: Survey) -> list[Summary]:
     order = [summary for summary in survey.functions if summary.call_count == 0]
-    calls_seen: dict[Summary, int] = {}
     for summary in order:
         for site in summary.calls:
-            seen = calls_seen[site.callee] = calls_seen.get(site.callee, 0) + 1
-            if seen == site.callee.call_count:
+            site.callee.calls_seen += 1
+            if site.callee.calls_seen == site.callee.call_count:
                 order.append(site.callee)
     return order
 
@@ -98,14 +96,14 @@ def _demands_of_callers(order: list[Summary]) -> tuple[set[Summary], set[Summary
         for site in summary.calls:
             if site.in_continuing or summary in in_continuing:
                 in_continuing.add(site.callee)
-            if is_legalized and _passes_untraced_resource(site.call):
+            if is_legalized and _passes_untraced_resource(site):
                 forced.add(site.callee)
     return forced, in_continuing
 
 
-def _passes_untraced_resource(call: Call) -> bool:
+def _passes_untraced_resource(site: CallSite) -> bool:
     """Whether an argument may turn out to be one that its parameter cannot take."""
-    for arg in call.rest:
+    for arg in site.args:
         is_loaded = isinstance(arg, Instruction) and arg.op is ops.LOAD
         source = arg.first if isinstance(arg, Instruction) and is_loaded else arg
         if holds_resources(arg.type) and not _is_plain_variable(source):
@@ -121,10 +119,10 @@ def _is_plain_variable(value: Value) -> bool:
 
 def _absorb(survey: Survey, caller: Summary, site: CallSite, report: Report) -> None:
     """Add to the caller's facts what the call does, now that the callee's are complete."""
-    callee, call = site.callee, site.call
-    for position, arg in enumerate(call.rest):
+    callee = site.callee
+    for position, arg in enumerate(site.args):
         if arg.type.kind == POINTER and isinstance(root := root_of(arg), Named):
-            uses = survey.facts(call.function.parameters[position]).uses
+            uses = survey.facts(callee.function.parameters[position]).uses
             if uses & WRITTEN and root is not arg:
                 uses |= PART_WRITTEN
             survey.facts(root).uses |= uses if callee.is_inlined else ESCAPES
@@ -134,9 +132,9 @@ def _absorb(survey: Survey, caller: Summary, site: CallSite, report: Report) -> 
     caller.depth = max(caller.depth, site.depth + callee.depth)
     caller.kills = caller.kills or callee.kills
     if callee.depth > _DEEPEST:
-        report.fatal(call.at, f"calls that must be inlined are nested more than {_DEEPEST} deep")
+        report.fatal(site.at, f"calls that must be inlined are nested more than {_DEEPEST} deep")
     if callee.size > _LARGEST and callee.call_count > 1:
-        report.fatal(call.at, f"calls that must be inlined make more than {_LARGEST} instructions")
+        report.fatal(site.at, f"calls that must be inlined make more than {_LARGEST} instructions")
 
 
 def _pin_shared_privates(survey: Survey, order: list[Summary]) -> None:

@@ -35,8 +35,8 @@ def rewrite(module: Module, roots: list[Function], effort: i64, report: Report) 
         if not (is_wanted or promoted or _has_promotable_local(survey, only_resources)):
             return
         rewriter = Rewriter(survey, effort)
-        _rewrite_functions(rewriter, promoted)
         module.functions = [each.function for each in survey.functions if not each.is_inlined]
+        _rewrite_functions(rewriter, promoted)
         is_wanted = rewriter.wants_another_round
         if not is_wanted and not _has_variables(module, survey, promoted):
             return

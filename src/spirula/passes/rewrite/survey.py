@@ -1,7 +1,7 @@
 """What the rewriter must know before it gets there: how variables are used, and who calls whom.
 
 Instructions are numbered in program order within each function. An `If` or a `Switch` gets the
-position of its end as its `mark`. That of a `Loop` or a variable is an index into a list.
+position of its end as its `mark`. That of a `Loop`, a variable or a function is an index.
 """
 
 from __future__ import annotations
@@ -18,10 +18,12 @@ from spirula.ir.types import (
     HAS_POINTER,
     POINTER,
     VECTOR,
+    VOID,
     Type,
     has_state,
 )
 from spirula.ir.values import (
+    NO_VALUES,
     RETURNS_INSIDE,
     Block,
     Call,
@@ -88,14 +90,14 @@ class Variable:
 
 @final
 class LoopFacts:
-    def __init__(self, outer: LoopFacts | None, start: i32, owner: Summary) -> None:
+    def __init__(self, outer: LoopFacts | None, start: i32, writes: i64, calls: i64) -> None:
         self.outer = outer
         self.start = start
         self.continuing: i32 = 0
         self.end: i32 = 0
-        self.first_write: i64 = len(owner.writes)
+        self.first_write = writes
         self.writes_end: i64 = 0
-        self.first_call: i64 = len(owner.calls)
+        self.first_call = calls
         self.calls_end: i64 = 0
         self.has_continue = False
         self.test: i64 = NO_TEST
@@ -103,40 +105,53 @@ class LoopFacts:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class CallSite:
-    def __init__(self, call: Call, callee: Summary, depth: i64, in_continuing: bool) -> None:
-        self.call = call
+    def __init__(self, callee: Summary, at: i64, depth: i64, in_continuing: bool) -> None:
         self.callee = callee
+        self.at = at
         self.depth = depth
         self.in_continuing = in_continuing
+        self.args = NO_VALUES
+        """Only if one is a pointer or holds a resource."""
+
+
+_NO_CALLS: Final[list[CallSite]] = []
+_NO_GLOBALS: Final[list[Global]] = []
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Summary:
-    """Of a function. `inlining` adds what it inlines to `size`, `depth` and `kills`."""
+    """Of a function. Its empty lists are shared, since a shader may have thousands of functions.
+
+    `inlining` adds what it inlines to `size`, `depth` and `kills`.
+    """
 
     def __init__(self, function: Function) -> None:
         self.function = function
-        self.is_root = False
         self.size: i64 = 0
         self.depth: i64 = 0
+        self.calls = _NO_CALLS
+        self.call_count: i64 = 0
+        self.calls_seen: i64 = 0
+        """For `inlining`, while it orders the functions."""
+        self.writes = NO_VALUES
+        """The pointers that it stores through or passes on, in order; a vector's for its part's.
+
+        They are kept only if it has loops or `privates`.
+        """
+        self.privates = _NO_GLOBALS
+        """The private globals that it uses."""
+        self.is_root = False
         self.kills = False
         self.returns_early = False
-        self.calls: list[CallSite] = []
-        self.call_count: i64 = 0
-        self.writes: list[Value] = []
-        """The pointers that it stores through or passes on, in order; a vector's for its part's."""
-        self.privates: list[Global] = []
-        """The private globals that it uses."""
         self.is_inlined = False
         """At every call, or else at none."""
 
-    def release(self) -> None:
-        """Its one copy has been made."""
-        self.function.drop_code()
-        self.function.parameters.clear()
-        self.writes.clear()
-        self.calls.clear()
+
+_RELEASED_FUNCTION: Final = Function("", VOID)
+_RELEASED_VARIABLE: Final = Variable()
 
 
 @final
@@ -144,10 +159,10 @@ class Survey:
     def __init__(self, module: Module, roots: list[Function]) -> None:
         self.variables: list[Variable] = []
         self.loops: list[LoopFacts] = []
-        self.summaries: dict[Function, Summary] = {}
         self.functions: list[Summary] = []
         """All that the roots reach."""
         self._open_blocks: list[Block] = []
+        self._writes: list[Value] = []
         self._walked: i64 = 0
         self._position: i32 = 0
         self._loop: LoopFacts | None = None
@@ -158,7 +173,7 @@ class Survey:
         for variable in module.globals:
             self._add(variable)
         for root in roots:
-            self._summary_of(root).is_root = True
+            self._reach(root).is_root = True
         for summary in self.functions:
             self._summary = summary
             self._function(summary.function)
@@ -166,16 +181,27 @@ class Survey:
     def facts(self, variable: Value) -> Variable:
         return self.variables[variable.mark]
 
+    def summary(self, function: Function) -> Summary:
+        return self.functions[function.mark]
+
+    def release(self, summary: Summary) -> None:
+        """Free a function whose one copy has been made, while it is still in the cache."""
+        function = summary.function
+        for parameter in function.parameters:
+            self.variables[parameter.mark] = _RELEASED_VARIABLE
+        for local in function.locals:
+            self.variables[local.mark] = _RELEASED_VARIABLE
+        summary.function, summary.writes, summary.calls = _RELEASED_FUNCTION, NO_VALUES, _NO_CALLS
+
     def _add(self, variable: Value) -> None:
         variable.mark = len(self.variables)
         self.variables.append(Variable())
 
-    def _summary_of(self, function: Function) -> Summary:
-        summary = self.summaries.get(function)
-        if summary is None:
-            summary = self.summaries[function] = Summary(function)
-            self.functions.append(summary)
-        return summary
+    def _reach(self, function: Function) -> Summary:
+        if function.mark >= len(self.functions) or self.summary(function).function is not function:
+            function.mark = len(self.functions)
+            self.functions.append(Summary(function))
+        return self.summary(function)
 
     def _function(self, function: Function) -> None:
         for parameter in function.parameters:
@@ -186,8 +212,12 @@ class Survey:
             nest_early_returns(function.body)
         self._position = 0
         self._jumps = 0
+        earlier_loops = len(self.loops)
         self._block(function.body, True)
         self._check_crowding(0, 0, 0)
+        if self._summary.privates or len(self.loops) > earlier_loops:
+            self._summary.writes = self._writes
+        self._writes = []
         self._summary.size = i64(self._position)
         for local in function.locals:
             variable = self.facts(local)
@@ -198,7 +228,7 @@ class Survey:
 
     def _check_crowding(self, start: i32, jumps_before: i64, first_write: i64) -> None:
         """Keep time and size linear where a construct that ends here would need too many phis."""
-        jumps, writes = self._jumps - jumps_before, self._summary.writes
+        jumps, writes = self._jumps - jumps_before, self._writes
         most = _MOST_CARRIED + _CARRIED_FACTOR * i64(self._position - start)
         if jumps * (len(writes) - first_write) > most:
             roots = {root_of(pointer) for pointer in writes[first_write:]}
@@ -249,7 +279,7 @@ class Survey:
                 pointer = pointer.first
         else:
             self._use(pointer, WRITTEN, store)
-        self._summary.writes.append(pointer)
+        self._writes.append(pointer)
         if value.type.kind == POINTER:
             self._use(value, ESCAPES, None)
 
@@ -263,6 +293,8 @@ class Survey:
         if isinstance(root, Global):
             if root.storage == codes.STORAGE_PRIVATE and variable.block is not open_blocks[0]:
                 variable.block = open_blocks[0]
+                if self._summary.privates is _NO_GLOBALS:
+                    self._summary.privates = []
                 self._summary.privates.append(root)
             return
         if variable.first == 0:
@@ -296,7 +328,7 @@ class Survey:
                 self._loop.has_continue = True
 
     def _breakable(self, construct: Instruction) -> None:
-        start, writes = self._position, len(self._summary.writes)
+        start, writes = self._position, len(self._writes)
         jumps, returns = self._jumps, self._returns
         if isinstance(construct, Loop):
             self._loop_facts(construct)
@@ -309,18 +341,24 @@ class Survey:
         self._jumps = jumps + self._returns - returns
 
     def _call(self, call: Call) -> None:
-        callee = self._summary_of(call.function)
-        callee.call_count += 1
-        depth: i64 = len(self._open_blocks)
-        self._summary.calls.append(CallSite(call, callee, depth, self._in_continuing))
+        site = CallSite(
+            self._reach(call.function), call.at, len(self._open_blocks), self._in_continuing
+        )
+        site.callee.call_count += 1
+        if self._summary.calls is _NO_CALLS:
+            self._summary.calls = []
+        self._summary.calls.append(site)
         for arg in call.rest:
+            if arg.type.traits & (HAS_OPAQUE | HAS_POINTER):
+                site.args = call.rest
             if arg.type.kind == POINTER:
                 self._use(arg, 0, None)
-                self._summary.writes.append(arg)
+                self._writes.append(arg)
 
     def _loop_facts(self, loop: Loop) -> None:
         summary = self._summary
-        facts = self._loop = LoopFacts(self._loop, self._position, summary)
+        facts = LoopFacts(self._loop, self._position, len(self._writes), len(summary.calls))
+        self._loop = facts
         loop.mark = len(self.loops)
         self.loops.append(facts)
         self._block(loop.body, False)
@@ -331,7 +369,7 @@ class Survey:
         self._in_continuing = was_in_continuing
         self._position += 1
         facts.end = self._position
-        facts.writes_end = len(summary.writes)
+        facts.writes_end = len(self._writes)
         facts.calls_end = len(summary.calls)
         facts.test = _find_test(loop.body, facts.has_continue)
         self._loop = facts.outer

@@ -201,7 +201,7 @@ class Walker:
         return False
 
     def _call(self, source: Call) -> bool:
-        callee = self.survey.summaries[source.function]
+        callee = self.survey.summary(source.function)
         if callee.is_inlined:
             return self._inline(source, callee)
         call = Call(ops.CALL, source.function, [value_of(arg) for arg in source.rest], source.at)
@@ -225,7 +225,7 @@ class Walker:
         self.consumes = consumes and callee.call_count == 1
         goes_on = self.function_body(callee)
         if self.consumes:
-            callee.release()
+            self.survey.release(callee)
         self.consumes = consumes
         if wrapper is not None:
             goes_on = flow.close_wrapper(wrapper, goes_on)
