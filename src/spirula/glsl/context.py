@@ -139,6 +139,8 @@ class GlslContext(Lowering):
         self.layout = StageLayout()
         self.defaults = Defaults()
         self.calls = CallGraph()
+        self.calls_ahead = False
+        """Some call comes before the end of its callee, so it may recurse or find no body."""
         self.struct_count: i64 = 0
         self.functions: dict[tuple[object, ...], UserFunction] = {}
         """By name and the types of the parameters."""

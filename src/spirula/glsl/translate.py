@@ -128,9 +128,10 @@ def _make_entry_point(cx: GlslContext, end: int) -> None:
         cx.report.error(function.at, "an entry point must return 'void'")
     entry.name = options.output_entry_point or name
     cx.module.entry_points.append(entry)
-    undefined = [other.function for other in cx.functions.values() if not other.is_defined]
-    cx.calls.check([cx.startup, function], undefined, cx.report)
+    if cx.calls_ahead:
+        cx.calls.check([cx.startup, function], _undefined(cx), cx.report)
     if options.keep_uncalled:
+        undefined = set(_undefined(cx))
         cx.module.functions = [other for other in cx.module.functions if other not in undefined]
     stage.finish_modes(cx, end)
     if cx.has(NV_RAY_TRACING) and not cx.has(RAY_TRACING) and cx.is_open(_RAY_STAGES):
@@ -144,6 +145,10 @@ def _make_entry_point(cx: GlslContext, end: int) -> None:
         for variable in entry.interface:
             if variable.storage == codes.STORAGE_OUTPUT:
                 varyings.make_invariant(variable)
+
+
+def _undefined(cx: GlslContext) -> list[Function]:
+    return [declared.function for declared in cx.functions.values() if not declared.is_defined]
 
 
 def _invert_y(cx: GlslContext) -> None:

@@ -257,6 +257,8 @@ def _call_function(cx: GlslContext, callee: UserFunction, args: list[Value], at:
     result = build.call(callee.function, args)
     result.flags = i32(callee.result_flags)
     cx.calls.add(build.function, result)
+    if not callee.is_defined or callee.function is build.function:
+        cx.calls_ahead = True
     for place, pointer in copies:
         place.store(build, build.convert(build.load(pointer), place.type))
     return result
